@@ -64,4 +64,4 @@ def _batches(texts: Iterator[str], placed: bool) -> Iterator:
     place = dict.fromkeys(["latitude", "longitude"] if placed else [])
     rows = ({"id": n, "author": f"a{n // ROWS_AN_AUTHOR}", "text": text} | place for n, text in zip(count(), texts))
     while batch := list(islice(rows, ROWS_A_BATCH)):
-        yield Batch("input", list(batch[0]), batch, [0] * len(batch), [], settled=True)
+        yield Batch("input", list(batch[0]), batch, [0] * len(batch), [], [], settled=True)

@@ -56,3 +56,9 @@ def test_saving_never_replaces_other_files(folder):
     with pytest.raises(InputError, match="not a model's"):
         save_model(Model("tagger", "network"), folder)
     assert (folder / "notes.txt").read_text() == "mine"
+
+
+def test_a_file_managers_litter_does_not_protect_a_model(folder):
+    (folder / ".DS_Store").touch()
+    save_model(Model("tagger", "network"), folder)
+    assert load_model(folder, "tagger").engine == "network"

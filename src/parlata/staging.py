@@ -1,7 +1,15 @@
-"""Where content waits until it is whole."""
+"""Where content waits until it is whole, and whether a folder is free to take it."""
 
 import os
+import re
 from pathlib import Path
+
+_LITTER = re.compile(r"\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|\.directory", re.IGNORECASE)
+
+
+def contents(folder: Path) -> set[str]:
+    """The names in a folder, less the files that a file manager leaves wherever it looks."""
+    return {path.name for path in folder.glob("*") if not _LITTER.fullmatch(path.name)}
 
 
 def partial_name(path: Path) -> Path:

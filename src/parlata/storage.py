@@ -13,7 +13,7 @@ import numpy as np
 import safetensors.numpy
 
 from parlata.errors import InputError, ModelError
-from parlata.staging import partial_name
+from parlata.staging import contents, partial_name
 
 FORMAT_VERSION = 1
 BUNDLED = Path(__file__).parent / "models"
@@ -72,7 +72,7 @@ def check_destination(folder: str | PathLike[str]) -> None:
     folder = Path(folder)
     if folder.is_file():
         raise InputError(f"{folder} is a file: name a folder for the model")
-    names = {path.name for path in folder.glob("*")}
+    names = contents(folder)
     if names and (MANIFEST not in names or names - {MANIFEST, TABLES, ARRAYS, CARD}):
         raise InputError(f"{folder} holds files that are not a model's: name a new or empty folder")
 

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from parlata.cli import app
 from parlata.errors import InputError
-from parlata.formats.tables import read_table
+from parlata.formats.tables import read_rows
 from parlata.locating.guess import COLUMNS
 from parlata.running import pooling
 
@@ -32,8 +32,8 @@ def rows(*arguments, stdin=None):
 @pytest.mark.parametrize("name", ["o.jsonl", "o.csv", "o.tsv", "o.xlsx", "o.parquet", "o.geojson", "o.XLSX.gz"])
 def test_every_row_comes_out_whole_and_in_order(name):
     locate("posts.csv", "-o", name)
-    table = read_table(name)
-    assert table.columns == ["id", "autore", "Testo", *(f"pred_{column}" for column in COLUMNS)]
+    table = list(read_rows(name))
+    assert list(table[0]) == ["id", "autore", "Testo", *(f"pred_{column}" for column in COLUMNS)]
     assert [(row["id"], row["Testo"], row["pred_region"] or None) for row in table] == [
         ("007", ROMAN, "Lazio"),
         ("1234567890123456789", NEAPOLITAN, "Campania"),

@@ -46,10 +46,10 @@ def test_a_closed_pipe_ends_quietly(tmp_path):
         assert process.stderr.read() == b""
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
 def test_a_signal_leaves_the_old_output_and_no_workers(tmp_path, number):
     (output := tmp_path / "out.jsonl").write_text("old")
-    interruptible = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
+    interruptible = lambda: [signal.signal(n, signal.SIG_DFL) for n in (signal.SIGINT, signal.SIGHUP)]  # noqa: E731
     command = [*PARLATA, "locate", "-o", output, "--jobs", "2"]
     with subprocess.Popen(command, preexec_fn=interruptible, **PIPES) as process:
         process.stdin.write(POSTS)  # more than a pipe holds, so the run is under way when this returns

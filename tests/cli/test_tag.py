@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from parlata.cli import app
 from parlata.errors import InputError
-from parlata.formats.pieces import LINE_LIMIT, PIECE_LIMIT
+from parlata.formats.pieces import PIECE_LIMIT
 
 PROSE = "Portamelo domani. La città\r\nè bella.\r\n\r\n"
 
@@ -64,6 +64,16 @@ def test_from_lines_makes_each_line_a_sentence():
     ]
 
 
+@pytest.mark.parametrize("arguments", [[], ["--from", "lines"]])
+@pytest.mark.parametrize(
+    "blob", ["data:image/png;base64," + "iVBOR+w0/KGg" * 30_000, "ab" * 5001], ids=["image", "word"]
+)
+def test_an_overlong_token_does_not_stop_the_corpus(arguments, blob):
+    words = [word for s in sentences(*arguments, stdin=f"Guarda {blob} qui.\nPoi dormi.") for word in s["words"]]
+    assert "".join(word["form"] for word in words if word["upos"] == "SYM") == blob
+    assert [word["form"] for word in words if word["upos"] != "SYM"] == ["Guarda", "qui", ".", "Poi", "dormi", "."]
+
+
 def test_conllu_is_recognised_and_keeps_its_trees():
     given = "# nota\n1\tDormi\t_\t_\t_\t_\t0\troot\t_\tX=1\n2\t!\t_\t_\t_\t_\t1\tpunct\t_\t_\n\n"
     Path("a.conllu").write_text(given)
@@ -92,12 +102,11 @@ def test_the_lexicon_is_used_and_not_written_over():
 @pytest.mark.parametrize(
     ("arguments", "stdin", "message"),
     [
-        ([], "id,text\n1,ciao\n2," + "ab" * 5001, "stdin, in the text that starts on line 3"),
-        (["--from", "lines"], "ciao\n" + "a " * LINE_LIMIT, "line 2: a sentence of over 200,000"),
+        (["--from", "lines"], "ciao\n" + "a " * 10_001, "starts on line 2: A sentence has 10,001 tokens"),
         (["--model", "mine"], "", "not both"),
         (["Portamelo domani. " * 50], "", "if it is the text, put -t before it"),
     ],
-    ids=["token", "line", "model", "prose"],
+    ids=["line", "model", "prose"],
 )
 def test_refusals_say_where(arguments, stdin, message):
     with pytest.raises(InputError, match=message):

@@ -5,13 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from parlata.errors import InputError
 from parlata.formats import pieces
 
 
 def cut(blocks, limit):
     with patch.object(pieces, "PIECE_LIMIT", limit):
-        return list(pieces.cut_pieces(blocks, "f"))
+        return list(pieces.cut_pieces(blocks))
 
 
 @pytest.mark.parametrize(
@@ -43,6 +42,5 @@ def test_pieces_slice_the_text_however_it_arrives(blocks):
         assert piece.line == 1 + len(re.findall(r"\r\n|\r|\n", text[: piece.offset]))
 
 
-def test_text_with_no_white_space_is_refused():
-    with pytest.raises(InputError, match="f, line 2: 10 characters with no white space"):
-        cut(["a\n" + "b" * 11], 10)
+def test_text_with_no_white_space_is_cut_at_the_limit():
+    assert [piece.text for piece in cut(["a\n" + "b" * 11], 10)] == ["a\n", "b" * 10, "b"]

@@ -57,3 +57,13 @@ def test_geojson_points_are_coordinates(places):
 def test_bad_coordinates_are_named_with_their_line(places, cells, message):
     with pytest.raises(InputError, match=re.escape(f"posts.csv, line 3: {message}")):
         places(f"text,lat,lon\na,45,9\nb,{cells}\n")
+
+
+def test_zero_zero_is_no_place(places):
+    assert places("text,region,lat,lon\naò,Lazio,0,0.0\n") == [("aò", "Lazio", None, None, None)]
+
+
+def test_a_repeated_label_must_agree_with_itself(places):
+    assert places("text,region,region\naò,Lazio,Lazio\nuè,,Puglia\n")[1][1] == "Puglia"
+    with pytest.raises(InputError, match="line 2: the columns named 'region' disagree"):
+        places("text,region,region\naò,Lazio,Puglia\n")

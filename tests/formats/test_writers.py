@@ -3,11 +3,8 @@ import io
 import json
 import pickle
 from datetime import date, datetime
-from decimal import Decimal
 
 import openpyxl
-import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -17,7 +14,7 @@ from rich.table import Table
 from rich.text import Text
 
 from parlata.errors import InputError
-from parlata.formats.tables import read_table
+from parlata.formats.tables import read_rows
 from parlata.formats.writers import get_writer, terminal, xlsx
 from parlata.formats.writers.chunks import Batch, Chunk
 
@@ -30,13 +27,15 @@ ROME = {"pred_region": "Lazio", "pred_latitude": 41.9, "pred_longitude": 12.5}
 def write(tmp_path_factory):
     folder = tmp_path_factory.mktemp("written")
 
-    def write(form, *batches, answer=ROME, types=None):
+    def write(form, *batches, answer=ROME):
         writer, chunks = get_writer(form), []
         for rows in batches:
             columns = list(dict.fromkeys(name for row in rows for name in row))
             texts, lines = [row.get("text", "") for row in rows], list(range(2, len(rows) + 2))
             rows = [row | answer for row in rows]
-            batch = Batch("in.csv", columns, rows, lines, texts, types=types or {}, prefix="pred_", answers=[*answer])
+            batch = Batch(
+                "in.csv", columns, rows, lines, texts, [*range(1, len(rows) + 1)], prefix="pred_", answers=[*answer]
+            )
             chunks.append(writer.encode(batch))
         with (folder / f"out.{form}").open("wb") as file:
             writer.write(chunks, file)
@@ -46,7 +45,7 @@ def write(tmp_path_factory):
 
 
 def column(path, name):
-    return [row.get(name) for row in read_table(path)]
+    return [row.get(name) for row in read_rows(path)]
 
 
 @pytest.mark.parametrize("form", ["jsonl", "csv", "tsv", "parquet", "geojson", "xlsx"])
@@ -95,8 +94,8 @@ def test_output_past_xlsx_limits_is_refused(write, monkeypatch):
 
 @pytest.mark.parametrize(("form", "gap"), [("csv", ""), ("tsv", ""), ("xlsx", None), ("parquet", None)])
 def test_a_column_that_comes_late_is_kept(write, form, gap):
-    table = read_table(write(form, [{"text": '"a"\n'}], [{"late": "=x", "text": "b"}]))
-    assert table.columns == ["text", "late", *ROME]
+    table = list(read_rows(write(form, [{"text": '"a"\n'}], [{"late": "=x", "text": "b"}])))
+    assert list(table[0]) == ["text", "late", *ROME]
     assert [(row["text"], row["late"]) for row in table] == [('"a"\n', gap), ("b", "=x")]
 
 
@@ -113,24 +112,6 @@ def test_a_column_that_comes_late_is_kept(write, form, gap):
 def test_parquet_takes_a_type_that_loses_nothing(write, values, expected):
     assert column(write("parquet", *([{"x": value}] for value in values)), "x") == expected
     assert column(write("parquet", [{"x": value} for value in values]), "x") == expected
-
-
-def test_parquet_keeps_parquet_types(write, tmp_path):
-    original = pa.table(
-        {
-            "small": pa.array([1, None], pa.uint8()),
-            "when": pa.array([1_700_000_000_123_456_789, None], pa.timestamp("ns", "Europe/Rome")),
-            "price": [Decimal("1.10"), None],
-            "user": [{"tags": ["a"]}, None],
-            "kind": pa.array(["a", "a"]).dictionary_encode(),
-            "blob": [b"\xff", None],
-        }
-    )
-    pq.write_table(original, tmp_path / "in.parquet")
-    table = read_table(tmp_path / "in.parquet")
-    written = pq.read_table(write("parquet", list(table), types=table.types, answer=dict.fromkeys(ROME)))
-    assert written.select(original.column_names).equals(original)
-    assert written.schema.field("pred_latitude").type == pa.float64()
 
 
 def test_json_keeps_integers_of_any_size(write):

@@ -7,6 +7,7 @@ from itertools import count, islice
 import pytest
 
 from parlata import Locator, ParlataError, Tagger
+from parlata.formats.readers.table import ReadOptions
 from parlata.running import locate, tag, workers
 from parlata.running.job import read_batches
 from parlata.running.workers import map_batches
@@ -23,13 +24,13 @@ def test_workers_give_the_same_bytes(tmp_path, monkeypatch, command):
     monkeypatch.setattr("parlata.running.job.BATCH_ITEMS", 70)
     (path := tmp_path / "in.tsv").write_text("\n".join(["text", *TEXTS]), encoding="utf-8")
     if command == "tag":
-        job = tag.tag_job(Tagger("vest"), "conllu", tag.Options())
+        job = tag.tag_job(Tagger("vest"), "conllu", ReadOptions())
     else:
         job = locate.locate_job(Locator(), "csv", locate.Options(), alone=True)
     sent = pickle.loads(pickle.dumps(job.work))
-    alone = list(map_batches(job.work, read_batches(job.read, [path], None), 1))
+    alone = list(map_batches(job.work, read_batches(job, [path]), 1))
     assert len(alone) == 9
-    assert list(map_batches(sent, read_batches(job.read, [path], None), 2)) == alone
+    assert list(map_batches(sent, read_batches(job, [path]), 2)) == alone
 
 
 @pytest.mark.parametrize("make", [lambda: Tagger("vest"), Locator])

@@ -17,7 +17,7 @@ def decoded(data, encoding=None):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
 @pytest.mark.parametrize(
-    "text", ["città", "città\n", "È l’ora: perché no? 5 €\r\n", "ciao", ASCII + "però", "è " * BLOCK]
+    "text", ["città", "città\n", "È l’ora: perché no? 5 €\r\n", "ciao a tutti", ASCII + "però", "è " * BLOCK]
 )
 def test_each_encoding_is_recognised(text, encoding):
     assert decoded(text.encode(encoding)) == text
@@ -27,6 +27,12 @@ def test_each_encoding_is_recognised(text, encoding):
 @pytest.mark.parametrize(("ending", "encoding"), [("😀 sì", "utf-8"), ("à bella", "cp1252"), ("😀 sì", "utf-16-le")])
 def test_a_block_may_end_anywhere(shift, ending, encoding):
     text = ("a" * (BLOCK + shift) + ending) * 3
+    assert decoded(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "mac-roman", "cp850"])
+@pytest.mark.parametrize("text", ["Aò, la città", "Aò, daje", "Unni c'è fumu c'è arrustu", "È così", ASCII + "però"])
+def test_one_line_tells_the_older_encodings_apart(text, encoding):
     assert decoded(text.encode(encoding)) == text
 
 
@@ -40,11 +46,12 @@ def test_a_named_encoding_wins():
         (b"a", "klingon", "Unknown encoding 'klingon'"),
         (b"a", "base64", "Unknown encoding"),
         ("a\nb\ncittà\n".encode("cp1252"), "utf-8", "f.txt, line 3: not valid utf-8"),
-        ("città\n".encode() + "però\n".encode("cp1252"), None, "mixes UTF-8 (line 1)"),
+        ("città\n".encode() + "però\n".encode("cp1252"), None, "line 2: not valid utf-8"),
         (f"città\n{ASCII}".encode() + "però\n".encode("cp1252"), None, "line 10002: not valid utf-8"),
-        ("perché\nciao 😀".encode()[:-1], None, "mixes UTF-8"),
+        ("perché\nciao 😀".encode()[:-1], None, "line 2: not valid utf-8"),
+        (f"però\n{ASCII}".encode("cp1252") + "città".encode(), None, "mixes Windows-1252 with UTF-8"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_bytes_that_would_be_misread_are_refused(data, encoding, message):
     with pytest.raises(InputError, match=re.escape(message)):

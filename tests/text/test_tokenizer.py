@@ -4,10 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from parlata import InputError
 from parlata.lexicon.cascade import Lexicon
 from parlata.text.sentences import BOUNDARY, punctuated_ends
-from parlata.text.tokenizer import MAX_TOKEN_LENGTH, tokenize
+from parlata.text.tokenizer import tokenize
 
 WORDS = Lexicon.bundled().wordlist
 PIECES = [*"'’.,:;-/@#()[]\"?!… \n\r\t\u00a0\u0301\u200d", "art", "po", "citta", "http://", "3", "E", "l", "😍", "\n\n"]
@@ -96,7 +95,6 @@ def test_tokens_slice_the_text_and_drop_only_white_space(text, lines):
     assert list(gaps[-1:]) == [BOUNDARY] * bool(tokens.forms)
 
 
-def test_an_endless_token_is_refused():
-    assert len(cut("a" * MAX_TOKEN_LENGTH)) == MAX_TOKEN_LENGTH
-    with pytest.raises(InputError, match="over the limit"):
-        cut("a" * (MAX_TOKEN_LENGTH + 1))
+@pytest.mark.parametrize("blob", ["data:image/png;base64,iVBOR+w0/KGgo=", "/9j/4AAQ+kZJ" * 5000, "ah" * 20_000])
+def test_an_inline_image_or_an_endless_word_is_one_token(blob):
+    assert tokenize(f"Ecco ({blob}) qui", WORDS)[0].forms == ["Ecco", "(", blob, ")", "qui"]

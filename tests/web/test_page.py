@@ -174,6 +174,27 @@ def test_a_workbook_is_uploaded_mapped_and_downloaded(open_page, tmp_path):
     assert answers == [("007", "Lazio"), ("007", "Lazio"), ("008", "Veneto"), ("009", None)]
 
 
+def test_the_sheet_and_the_header_can_be_chosen(open_page, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Voce", "Commento"])
+    book.active.append(["zona", "dove abita"])
+    sheet = book.create_sheet("Dati")
+    for row in [("chi", "testo"), ("nome", "risposta"), ("a", VENETIAN)]:
+        sheet.append(row)
+    book.save(tmp_path / "post.xlsx")
+    page = ready(open_page())
+    page.get_by_role("radio", name="File").check()
+    page.set_input_files("#file", tmp_path / "post.xlsx")
+    expect(page.locator("#file-problem")).to_contain_text("different columns")
+    page.select_option("#sheet", "Dati")
+    expect(page.locator("#file-note")).to_contain_text("rows: 2")
+    page.fill("#header-row", "2")
+    page.press("#header-row", "Enter")
+    expect(page.locator("#preview")).to_have_text(VENETIAN)
+    page.get_by_role("button", name="Locate").click()
+    expect(page.locator("#job-status")).to_have_text("1 of 1 located")
+
+
 def test_a_dropped_file_shows_progress_and_can_be_stopped(open_page):
     page = ready(open_page())
 

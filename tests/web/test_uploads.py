@@ -16,7 +16,7 @@ def events(client, path, content, **query):
 
 
 def test_inspecting_gives_columns_rows_and_a_prefix_that_is_free(client):
-    head, count, end = events(client, "/page/inspect", TABLE, name="Post.CSV")
+    _, head, count, end = events(client, "/page/inspect", TABLE, name="Post.CSV")
     assert dict(head["columns"])["frasi"] == ["Aò, daje che annamo a magnà!", "=1+1", ""]
     assert (head["column"], head["prefix"], count, end) == (None, "pred2_", {"total": 3}, {"done": True})
 
@@ -26,7 +26,7 @@ def test_locating_gives_places_and_then_every_row(client):
         client, "/page/locate-file", TABLE, name="a.csv", to="csv", column="frasi", prefix="pred2_"
     )
     assert (batch["rows"], [(spot["place"], spot["count"]) for spot in batch["spots"]]) == (3, [("Roma", 1)])
-    rows = list(csv.DictReader(io.StringIO(b64decode(block["block"]).decode("utf-8-sig"))))
+    rows = list(csv.DictReader(io.StringIO(b64decode(block["block"]).decode("utf-8-sig")), delimiter=";"))
     assert [(row["codice"], row["pred2_region"]) for row in rows] == [("007", "Lazio"), ("008", ""), ("009", "")]
     assert rows[1]["frasi"] == "'=1+1"
     assert notes["notes"] and end == {"done": True}

@@ -21,6 +21,7 @@ from parlata.cli import (
     train_tagger,
 )
 from parlata.errors import ParlataError
+from parlata.running.workers import ending_signals
 
 
 def _show_version(wanted: bool) -> None:
@@ -70,7 +71,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     # Exiting through an exception lets half-written files be removed.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    for ending in ending_signals():
+        signal.signal(ending, lambda number, _: sys.exit(128 + number))
     try:
         app(prog_name="parlata")
     except ParlataError as error:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from parlata.cli.options import Column, Encoding, ModelFolder
+from parlata.cli.options import Column, Encoding, HeaderRow, ModelFolder, Sheets, read_options
 from parlata.errors import InputError
 
 LABELS = {
@@ -34,19 +34,23 @@ def command(
     ] = None,
     plots: Annotated[Path | None, typer.Option(metavar="DIR", help="Also save each plot as PNG and SVG.")] = None,
     column: Column = None,
+    sheets: Sheets = None,
+    header_row: HeaderRow = None,
     encoding: Encoding = None,
 ) -> None:
     """Score a locator on posts whose places are known."""
-    from parlata.evaluation.locator import score_guesses
+    from parlata.evaluation.locator import scorable, score_guesses
     from parlata.evaluation.truth import note_regions_abroad
+    from parlata.formats.files import check_output, expand
     from parlata.formats.posts import read_posts
     from parlata.locating.locator import Locator
     from parlata.progress import track
 
     if report and report.suffix.lower() != ".html":
         raise InputError(f"The report is a web page: end {report} in .html, or save PNG and SVG files with --plots")
+    check_output(report, expand(gold))
     locator = Locator.load(model) if model else Locator()
-    posts = read_posts(gold, column, encoding)
+    posts = scorable(read_posts(gold, read_options(gold, column, encoding, sheets, header_row)))
     note_regions_abroad(posts)
     texts = [post.text for post in posts]
     guesses = list(track(locator.pipe(texts), "Locating", len(texts)))

@@ -5,10 +5,22 @@ from typing import Annotated, Literal, get_args
 
 import typer
 
-from parlata.cli.options import Column, Encoding, Files, Jobs, ModelFolder, Output, Ray, Texts
+from parlata.cli.options import (
+    Column,
+    Encoding,
+    Files,
+    HeaderRow,
+    Jobs,
+    ModelFolder,
+    Output,
+    Ray,
+    Sheets,
+    Texts,
+    read_options,
+)
 from parlata.errors import InputError
 
-From = Literal["text", "csv", "tsv", "jsonl", "xlsx", "parquet", "geojson", "conllu"]
+From = Literal["text", "csv", "tsv", "json", "jsonl", "xlsx", "parquet", "geojson", "conllu", "whatsapp"]
 To = Literal["table", "jsonl", "tsv", "csv", "xlsx", "parquet", "geojson", "geolingit-a", "geolingit-b"]
 
 
@@ -16,6 +28,8 @@ def command(
     files: Files = None,
     texts: Texts = None,
     column: Column = None,
+    sheets: Sheets = None,
+    header_row: HeaderRow = None,
     source_format: Annotated[
         From | None, typer.Option("--from", help="The input's format, where its name and opening mislead.")
     ] = None,
@@ -29,6 +43,10 @@ def command(
         str | None, typer.Option(metavar="COLUMN", help="Give one answer for all the rows that share this column.")
     ] = None,
     prefix: Annotated[str, typer.Option(help="What the names of the answer's columns start with.")] = "pred_",
+    plain_csv: Annotated[
+        bool,
+        typer.Option("--plain-csv", help="CSV for programs: commas, no byte-order mark, and no ' before formulas."),
+    ] = False,
     model: ModelFolder = None,
     encoding: Encoding = None,
     jobs: Jobs = None,
@@ -51,7 +69,8 @@ def command(
     locator = Locator.load(model) if model else Locator()
     if getattr(locator.engine, "accelerated", False) and not ray:
         plan.jobs = 1  # forked workers cannot use the GPU that an encoder is on
-    options = Options(column, always, prefix, explain, encoding, source_format)
+    reading = read_options(files, column, encoding, sheets, header_row, source_format)
+    options = Options(reading, always, prefix, explain, plain_csv, len(plan.paths) > 1 or bool(reading.folders))
     job = locate_job(locator, form, options, plan.alone, pooled=bool(by))
     typed = Table.of_texts("-t", plan.texts)
     regroup = partial(pool_batches, by=by) if by else iter

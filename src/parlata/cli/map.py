@@ -1,13 +1,16 @@
 """parlata map"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from parlata.cli.options import Column, Encoding, ModelFolder
+from parlata.cli.options import Column, Encoding, HeaderRow, ModelFolder, Sheets, read_options
 from parlata.errors import InputError
 from parlata.progress import note
+
+if TYPE_CHECKING:
+    from parlata.formats.readers.table import ReadOptions
 
 
 def command(
@@ -26,6 +29,8 @@ def command(
         ),
     ] = None,
     column: Column = None,
+    sheets: Sheets = None,
+    header_row: HeaderRow = None,
     encoding: Encoding = None,
 ) -> None:
     """Draw located posts, or where a word belongs, on a map of Italy."""
@@ -37,12 +42,12 @@ def command(
     if word is None and model:
         raise InputError("--model only serves --word: to map a model's answers, run 'parlata locate' first")
     if word is None:
-        _map_posts(files or [Path("-")], output, prefix, column, encoding)
+        _map_posts(files or [Path("-")], output, prefix, read_options(files, column, encoding, sheets, header_row))
     else:
         _map_word(word, output, model)
 
 
-def _map_posts(files: list[Path], output: Path, prefix: str | None, column: str | None, encoding: str | None) -> None:
+def _map_posts(files: list[Path], output: Path, prefix: str | None, options: "ReadOptions") -> None:
     from parlata.evaluation.truth import points_of
     from parlata.formats.files import check_output, expand
     from parlata.formats.posts import read_posts
@@ -50,7 +55,7 @@ def _map_posts(files: list[Path], output: Path, prefix: str | None, column: str 
     from parlata.plots.posts_map import write_posts_map
 
     check_output(output, expand(files))
-    posts = read_posts(files, column, encoding, prefix)
+    posts = read_posts(files, options, prefix)
     write_posts_map(posts, points_of(posts, italy()), output)
     if output.suffix.lower() == ".html" and not any(post.text for post in posts):
         note("The page shows no texts, as no column of them was found: name one with --column")

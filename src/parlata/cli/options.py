@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -8,6 +9,7 @@ import typer
 from parlata.errors import InputError
 
 if TYPE_CHECKING:
+    from parlata.formats.readers.table import ReadOptions
     from parlata.tagging.tagger import Tagger
 
 Files = Annotated[
@@ -17,11 +19,19 @@ Files = Annotated[
 Texts = Annotated[list[str] | None, typer.Option("--text", "-t", help="A text to read instead of files.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="The file to write. Its extension is its format.")]
 Column = Annotated[
-    str | None, typer.Option("--column", help="A table's column of texts, if not one such as text or testo.")
+    str | None,
+    typer.Option("--column", help="A table's column of texts, if not one such as text; a nested one as tweet.body."),
 ]
-Encoding = Annotated[
-    str | None, typer.Option("--encoding", help="The input's encoding, if not UTF-8, UTF-16 or Windows-1252.")
+Sheets = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--sheet", metavar="NAME", help="A workbook's sheet, or a JSON document's list. Repeat it for several."
+    ),
 ]
+HeaderRow = Annotated[
+    int | None, typer.Option("--header-row", metavar="N", min=0, help="The line of a table's header, or 0 for none.")
+]
+Encoding = Annotated[str | None, typer.Option("--encoding", help="The input's encoding, where it is not recognised.")]
 ModelFolder = Annotated[Path | None, typer.Option("--model", help="A model folder to use instead of the bundled one.")]
 Jobs = Annotated[
     int | None, typer.Option("--jobs", "-j", min=1, help="Worker processes. By default, a long run uses the cores.")
@@ -34,6 +44,20 @@ Engine = Annotated[
 ]
 Tagset = Annotated[Literal["ud", "eagles", "distrib", "vest"], typer.Option(help="The tags in XPOS.")]
 Lexicon = Annotated[Path | None, typer.Option(help="A file of your own words, names and multiwords.")]
+
+
+def read_options(
+    files: list[Path] | None,
+    column: str | None,
+    encoding: str | None,
+    sheets: list[str] | None,
+    header_row: int | None,
+    source_format: str | None = None,
+) -> "ReadOptions":
+    from parlata.formats.readers.table import ReadOptions
+
+    folders = tuple(filter(os.path.isdir, files or ()))
+    return ReadOptions(column, encoding, source_format, tuple(sheets or ()), header_row, folders)
 
 
 def open_tagger(

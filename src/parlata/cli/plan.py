@@ -94,7 +94,7 @@ class Plan:
             if self.ray:
                 self._run_on_ray(self.ray, job, form, progress)
                 return
-            batches = typed if self.texts else read_batches(job.read, self.paths, job.encoding, progress)
+            batches = typed if self.texts else read_batches(job, self.paths, progress)
             with open_output(self.output) as file, closing(map_batches(job.work, regroup(batches), self.jobs)) as done:
                 job.write(done, file)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from parlata.cli import encoder_options as options
-from parlata.cli.options import Column, Encoding
+from parlata.cli.options import Column, Encoding, HeaderRow, Sheets, read_options
 from parlata.errors import InputError, require
 from parlata.training.encoder.recipe import Activation, Recipe, parse_head
 from parlata.training.sweep.grid import AXES, FOLDS, Preset, grid
@@ -29,6 +29,8 @@ def command(
         str | None, typer.Option(metavar="COLUMN", help="Rows that share this column's value stay in one fold.")
     ] = None,
     column: Column = None,
+    sheets: Sheets = None,
+    header_row: HeaderRow = None,
     encoding: Encoding = None,
     encoder: Annotated[list[str] | None, options.ENCODER] = None,
     head: Annotated[list[str] | None, options.HEAD] = None,
@@ -62,7 +64,7 @@ def command(
     from parlata.training.encoder.splits import sample
     from parlata.training.sweep.run import results_table, sweep
 
-    posts = sample(read_posts(data, column, encoding), base.rows, base.seed)
+    posts = sample(read_posts(data, read_options(data, column, encoding, sheets, header_row)), base.rows, base.seed)
     results = sweep(posts, configurations, output, _groups(posts, group) if group else (), note)
     print(results_table(results))
     _save(results, output)

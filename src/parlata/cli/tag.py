@@ -10,18 +10,21 @@ from parlata.cli.options import (
     Encoding,
     Engine,
     Files,
+    HeaderRow,
     Jobs,
     Lexicon,
     ModelFolder,
     Output,
     Ray,
+    Sheets,
     Tagset,
     Texts,
     open_tagger,
+    read_options,
 )
 from parlata.errors import InputError
 
-From = Literal["text", "lines", "conllu", "csv", "tsv", "jsonl", "xlsx", "parquet"]
+From = Literal["text", "lines", "conllu", "csv", "tsv", "json", "jsonl", "xlsx", "parquet", "whatsapp"]
 To = Literal["table", "conllu", "jsonl", "tsv"]
 
 
@@ -29,6 +32,8 @@ def command(
     files: Files = None,
     texts: Texts = None,
     column: Column = None,
+    sheets: Sheets = None,
+    header_row: HeaderRow = None,
     source_format: Annotated[
         From | None,
         typer.Option("--from", help="The input's format. With lines, each line is exactly one sentence or post."),
@@ -50,7 +55,7 @@ def command(
 
     use_one_thread()
     from parlata.formats.files import check_output
-    from parlata.running.tag import Options, tag_job, typed_batches
+    from parlata.running.tag import tag_job, typed_batches
 
     if texts and source_format not in (None, "text", "lines"):
         raise InputError(f"-t takes plain text: give {source_format} as a FILE or on standard input")
@@ -64,5 +69,5 @@ def command(
         from parlata.origin import origins
 
         homes = partial(origins, locator=Locator())
-    options = Options(column, encoding, source_format)
+    options = read_options(files, column, encoding, sheets, header_row, source_format)
     plan.run(tag_job(tagger, form, options, homes), form, "Tagging", typed_batches(plan.texts, options))

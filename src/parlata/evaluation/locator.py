@@ -9,10 +9,31 @@ import numpy as np
 from parlata.errors import InputError
 from parlata.evaluation.calibration import calibration_error
 from parlata.evaluation.truth import points_of, regions_of
+from parlata.formats.columns import listed
 from parlata.formats.posts import Post
 from parlata.locating.gazetteer import italy
 from parlata.locating.geometry import distance_km
 from parlata.locating.guess import Guess
+from parlata.progress import note
+
+
+def scorable(posts: Sequence[Post]) -> list[Post]:
+    """The posts that say where they are from. A town that is a post's only label, and is unknown, is an error."""
+    located, regions = ~np.isnan(points_of(posts, italy())[:, 0]), regions_of(posts, italy())
+    unplaced = [post for post, point, region in zip(posts, located, regions, strict=True) if not (point or region)]
+    if towns := list(dict.fromkeys(post.place for post in unplaced if post.place)):
+        raise InputError(
+            f"No Italian town is known as {listed(towns)}: correct the name, or add a region or coordinates"
+        )
+    if len(unplaced) == len(posts):
+        raise InputError("The posts have no region or coordinates to score against: add a column for either")
+    if unplaced:
+        note(f"Left out {len(unplaced):,} of {len(posts):,} rows, which have no region, town or coordinates")
+    kept = [post for post, point, region in zip(posts, located, regions, strict=True) if point or region]
+    for count, measures in ((located.sum(), "Distances"), (sum(map(bool, regions)), "Regions")):
+        if 0 < count < len(kept):
+            note(f"{measures} are scored on {count:,} of {len(kept):,} posts: the others' labels do not give them")
+    return kept
 
 
 def score_guesses(posts: Sequence[Post], guesses: Sequence[Guess]) -> dict[str, float]:

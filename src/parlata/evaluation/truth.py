@@ -1,13 +1,15 @@
 """Where posts are from, by whichever of coordinates, town and region they give."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 
 import numpy as np
 
 from parlata.formats.posts import Post
 from parlata.locating.gazetteer import Gazetteer
 from parlata.locating.geometry import distance_km, nearest
-from parlata.locating.regions import REGIONS, canonical_region, name_key
+from parlata.locating.regions import REGIONS, canonical_region
+from parlata.locating.towns import find_town
 from parlata.progress import note
 
 # A point farther than this from every known town is abroad.
@@ -27,14 +29,10 @@ def note_regions_abroad(posts: Sequence[Post]) -> None:
 
 def points_of(posts: Sequence[Post], gazetteer: Gazetteer) -> np.ndarray:
     """Each post's coordinates, or else those of the town that it names, or else NaN."""
-    named: dict[tuple[str, str | None], int] = {}
-    for town in np.argsort(gazetteer.town_weights, kind="stable").tolist():
-        key = name_key(gazetteer.town_names[town])
-        named[key, None] = named[key, gazetteer.places[gazetteer.town_places[town]].region] = town
     points = np.array([(post.latitude, post.longitude) for post in posts], dtype=np.float64).reshape(-1, 2)
-    keys = {name: name_key(name.partition("/")[0]) for name in {post.place for post in posts} if name}
+    find = cache(partial(find_town, gazetteer))
     for row in np.flatnonzero(np.isnan(points).any(axis=1)).tolist():
-        found = named.get((keys.get(posts[row].place or "", ""), region_of(posts[row])))
+        found = find(place, region_of(posts[row])) if (place := posts[row].place) else None
         points[row] = np.nan if found is None else gazetteer.town_points[found]
     return points
 

@@ -30,6 +30,7 @@ EXTENSIONS = {
     ".tab": "tsv",
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
+    ".json": "json",
     ".geojson": "geojson",
     ".xlsx": "xlsx",
     ".xlsm": "xlsx",
@@ -99,6 +100,11 @@ class Input:
             yield
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise InputError(f"{self.name} is a truncated or damaged gzip file: copy it again") from error
+
+    @property
+    def position(self) -> int:
+        """How many bytes of the file have been read."""
+        return self.raw.tell() if self.raw.seekable() else 0
 
     @cached_property
     def magic(self) -> bytes:

@@ -4,11 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from parlata.errors import InputError
 from parlata.text.decoding import split_lines
 
 PIECE_LIMIT = 50_000  # characters
-LINE_LIMIT = 200_000  # characters in a line that must stay one sentence
 
 _BREAK = r"(?:\r?\n|\r(?=[^\n]))"
 _SPACES = r"[^\S\r\n]*+"
@@ -23,6 +21,7 @@ _CUTS = [
         rf"{_FINAL} (?=[A-ZÀ-Ù])",
         _BREAK,
         r"[^\S\r]",
+        "",  # inside an inline image or the like
     )
 ]
 
@@ -33,17 +32,13 @@ class Piece(NamedTuple):
     offset: int
 
 
-def cut_pieces(blocks: Iterable[str], name: str) -> Iterator[Piece]:
+def cut_pieces(blocks: Iterable[str]) -> Iterator[Piece]:
     """Yield pieces that join up to the whole text."""
     rest, line, offset = "", 1, 0
     for block in blocks:
         rest, start = rest + block, 0
         while len(rest) - start > PIECE_LIMIT:
-            cut = next(filter(None, (place.match(rest, start, start + PIECE_LIMIT) for place in _CUTS)), None)
-            if cut is None:
-                raise InputError(
-                    f"{name}, line {line}: {PIECE_LIMIT:,} characters with no white space: remove what is not text"
-                )
+            cut = next(filter(None, (place.match(rest, start, start + PIECE_LIMIT) for place in _CUTS)))
             text, start = cut[0], cut.end()
             yield Piece(text, line, offset)
             line += text.count("\n") + text.count("\r") - text.count("\r\n")
@@ -56,8 +51,6 @@ def cut_lines(blocks: Iterable[str], name: str) -> Iterator[Piece]:
     """Yield each line that is not blank."""
     offset = 0
     for line, text in enumerate(split_lines(blocks, name), 1):
-        if len(text) > LINE_LIMIT:
-            raise InputError(f"{name}, line {line}: a sentence of over {LINE_LIMIT:,} characters: drop --from lines")
         if not text.isspace():
             yield Piece(text.rstrip("\r\n"), line, offset)
         offset += len(text)

@@ -5,14 +5,15 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any
+from pathlib import Path
 
 from parlata.errors import InputError
 from parlata.formats.cells import to_text
-from parlata.formats.columns import find_column
+from parlata.formats.columns import Row, column_key, find_column
 from parlata.formats.files import PathName, expand
-from parlata.formats.readers.table import Row, Table
+from parlata.formats.readers.table import ReadOptions, Table
 from parlata.formats.tables import read_tables
+from parlata.formats.texts import text_columns, with_texts
 from parlata.locating.regions import canonical_region
 
 _ABSENT = {"", "-", "na", "n/a", "#n/a", "#n/d", "nan", "nd", "n.d.", "n/d", "null", "none", "\\n"}
@@ -30,41 +31,42 @@ class Post:
     row: Row = field(default_factory=dict)
 
 
-def read_posts(
-    paths: Iterable[PathName], column: str | None = None, encoding: str | None = None, prefix: str | None = ""
-) -> list[Post]:
+def read_posts(paths: Iterable[PathName], options: ReadOptions | None = None, prefix: str | None = "") -> list[Post]:
     """Read every row of some files or folders.
 
     With a prefix such as "pred_", the places are those that `parlata locate` answered, and the text may be missing.
     With None, they are the answers where a table has any, under any prefix, and else its own.
     A table with places but no regions takes its region from its file's name, if that is one.
     """
+    named = list(map(Path, paths))
+    options = (options or ReadOptions())._replace(folders=tuple(filter(Path.is_dir, named)))
     return [
         post
-        for path in expand(paths)
-        for table in read_tables(path, encoding, column)
+        for path in expand(named)
+        for table in read_tables(path, options)
         if table.columns
-        for post in _posts(table, column, prefix, _italian_region(path.name.partition(".")[0]))
+        for post in _posts(table, options.column, prefix, _italian_region(path.name.partition(".")[0]))
     ]
 
 
 def _posts(table: Table, column: str | None, prefix: str | None, file_region: str | None) -> Iterator[Post]:
-    textless = prefix != "" and column is None and not find_column(table.columns, "text", table.name)
-    rows = ((line, row, "") for line, row in table.numbered) if textless else table.with_texts(column)
+    textless = prefix != "" and column is None and len(text_columns(table)) != 1
+    rows = ((line, row, "") for line, row in table.numbered) if textless else with_texts(table, column)
     prefix = _answers_prefix(table.columns) if prefix is None else prefix
 
     @lru_cache(maxsize=256)
-    def labels(columns: tuple[str, ...]) -> list[str | None]:
+    def labels(columns: tuple[str, ...]) -> list[list[str]]:
+        """Each label's column, with its repeats."""
         roles = ("region", "latitude", "longitude", "place")
-        return [find_column(columns, role, table.name, prefix + role if prefix else None) for role in roles]
+        found = [find_column(columns, role, prefix + role if prefix else None) for role in roles]
+        return [[other for other in columns if name and column_key(other) == column_key(name)] for name in found]
 
     for line, row, text in rows:
         names = labels(tuple(row))
-        region, latitude, longitude, place = (None if name is None else _label(row[name]) for name in names)
-        if names[0] is None and place:
-            region = file_region
-        italian = region and _italian_region(region)
         try:
+            region, latitude, longitude, place = (_label(row, repeats) for repeats in names)
+            region = file_region if place and not names[0] else region
+            italian = region and _italian_region(region)
             point = parse_point(latitude, longitude, abroad=bool(prefix or (region and not italian)))
         except ValueError as error:
             raise InputError(f"{table.name}, line {line}: {error}") from None
@@ -76,9 +78,11 @@ def _answers_prefix(columns: list[str]) -> str:
     return next((prefix for prefix in reversed(prefixes) if prefix + "latitude" in columns), "")
 
 
-def _label(cell: Any) -> str | None:
-    text = unicodedata.normalize("NFKC", to_text(cell)).strip()
-    return None if text.lower() in _ABSENT else text
+def _label(row: Row, columns: list[str]) -> str | None:
+    texts = {unicodedata.normalize("NFKC", to_text(row[column])).strip() for column in columns}
+    if len(given := [text for text in texts if text.lower() not in _ABSENT]) > 1:
+        raise ValueError(f"the columns named {columns[0]!r} disagree: rename all but one")
+    return given[0] if given else None
 
 
 def parse_point(latitude: str | None, longitude: str | None, abroad: bool) -> tuple[float | None, float | None]:
@@ -88,6 +92,8 @@ def parse_point(latitude: str | None, longitude: str | None, abroad: bool) -> tu
     if latitude is None or longitude is None:
         raise ValueError(f"the {'latitude' if latitude is None else 'longitude'} is missing: give both or neither")
     north, east = _degrees(latitude, "latitude", 90), _degrees(longitude, "longitude", 180)
+    if north == east == 0:  # what geocoders and exports write for no place
+        return None, None
     if not abroad and _in_italy(east, north):
         raise ValueError(
             f"latitude {latitude} and longitude {longitude} look swapped: "

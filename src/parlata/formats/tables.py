@@ -2,81 +2,96 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
+from contextlib import ExitStack, contextmanager
 from shutil import copyfileobj
 from tempfile import TemporaryFile
 from typing import IO
 
 from parlata.errors import InputError
-from parlata.formats.columns import NAMES, has_name
+from parlata.formats.columns import NAMES, Row
 from parlata.formats.files import EXTENSIONS, Input, PathName, extension, open_input
-from parlata.formats.readers.delimited import Layout, guess_layout, read_delimited
-from parlata.formats.readers.jsonlines import read_geojson, read_jsonl
-from parlata.formats.readers.table import Table
+from parlata.formats.readers.delimited import guess_layout, read_delimited
+from parlata.formats.readers.json import ASSIGNMENT, read_json, read_jsonl
+from parlata.formats.readers.table import ReadOptions, Table
+from parlata.formats.readers.whatsapp import MESSAGE, read_whatsapp
+from parlata.formats.sheets import choose_sheets
+from parlata.formats.texts import text_columns
+from parlata.progress import note
 
-_CONLLU = re.compile(r"\s*+(?:#[^\r\n]*+\s++)*+1(?:-\d+)?(?:\t[^\t\r\n]*+){9}(?:[\r\n]|\Z)")
-# Its members may come in any order, and sorting puts the features first.
-_GEOJSON = re.compile(r'\s*+\{\s*+"(?:type"\s*+:\s*+"FeatureCollection"|features"\s*+:\s*+\[\s*+\{)')
-_JSON = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"')
+_STRING = r'"(?:[^"\\\r\n]|\\.)*+"'
+_OPENINGS = {
+    "conllu": re.compile(r"\s*+(?:#[^\r\n]*+\s++)*+1(?:-\d+)?(?:\t[^\t\r\n]*+){9}(?:[\r\n]|\Z)"),
+    "jsonl": re.compile(r'\s*+\{[^\S\r\n]*+"[^\r\n]*\}\s*?[\r\n]\s*+\{'),
+    "json": re.compile(rf'\s*+{ASSIGNMENT}(?:(?:\[\s*+)?\{{\s*+"|\[\s*+(?:{_STRING}\s*+[,\]]|\]\s*+\Z))'),
+    "whatsapp": re.compile(rf"\s*+(?={MESSAGE.pattern})(?s:.*?)^{MESSAGE.pattern}(?<=: )", re.MULTILINE),
+}
+_NAME = re.compile(rf"(?:{'|'.join(NAMES['text'] + NAMES['id'])})\W*[,;|\t\r\n]", re.IGNORECASE)
 
 
 def named_format(path: PathName) -> str:
     return EXTENSIONS.get(extension(path), "text")
 
 
-def detect_format(source: Input, column: str | None = None) -> str:
-    """Go by the extension. Pipes and .txt files, which is how Excel saves TSV, go by how they open."""
+def detect_format(source: Input, options: ReadOptions) -> str:
+    """Go by the extension. JSON, pipes and .txt files, which is how Excel saves TSV, go by how they open."""
     named = named_format(source.path)
     if source.magic.startswith(b"PAR1\x15"):
         return "parquet"
     if source.magic.startswith(b"PK\x03\x04") and (named != "text" or not extension(source.path)):
         return "xlsx"
-    if named != "text":
+    if named not in ("text", "json") and not (named == "jsonl" and source.head.lstrip().startswith("[")):
         return named
-    if _CONLLU.match(source.head):
-        return "conllu"
-    if _JSON.match(source.head):
-        return "geojson" if _GEOJSON.match(source.head) else "jsonl"
-    layout = guess_layout(source.head, column)
-    if column is not None or _is_table(layout, source.head):
-        return "tsv" if layout.delimiter == "\t" else "csv"
-    return "text"
+    if opened := next((form for form, opening in _OPENINGS.items() if opening.match(source.head)), None):
+        return opened
+    declared = options.column is not None or options.header_row is not None
+    if named != "text" or not (declared or _NAME.search(source.head)):
+        return named
+    layout = guess_layout(source.head, options)
+    # A header names a text or an id among several columns. Prose has a space after its commas.
+    names = len(layout.roles & {"text", "id"}) > any(cell.startswith(" ") for cell in layout.header)
+    placed = source.head.startswith(layout.line) or any(len(row) > 1 for row in layout.below[:1])
+    is_table = declared or (len(layout.header) > 1 and names and placed)
+    return "text" if not is_table else "tsv" if layout.separator == "\t" else "csv"
 
 
-def _is_table(layout: Layout, head: str) -> bool:
-    """A header names a text or an id among several columns. Prose has a space after its commas."""
-    found = sum(has_name(layout.header, NAMES[role]) for role in ("text", "id"))
-    spaced = any(cell.startswith(" ") for cell in layout.header)
-    placed = head.startswith(layout.line) or layout.delimiter in layout.below
-    return len(layout.header) > 1 and found > spaced and placed
+@contextmanager
+def open_sheets(source: Input, form: str, options: ReadOptions) -> Iterator[list[Table]]:
+    """A file's table, or one for each of its sheets. Plain text is a table with one text a line."""
+    with ExitStack() as stack:
+        if form in ("csv", "tsv"):
+            yield [read_delimited(source, options, "," if form == "csv" else "\t")]
+        elif form in ("json", "geojson"):
+            yield read_json(source)
+        elif form in ("jsonl", "whatsapp"):
+            yield [(read_jsonl if form == "jsonl" else read_whatsapp)(source)]
+        elif form == "xlsx":
+            from parlata.formats.readers.xlsx import read_xlsx
+
+            yield read_xlsx(stack.enter_context(_seekable(source)), source.name, options)
+        elif form == "parquet":
+            from parlata.formats.readers.parquet import read_parquet
+
+            yield [read_parquet(stack.enter_context(_seekable(source)), source.name, source.path, options)]
+        elif form == "conllu":
+            yield [Table(source.name, ["id", "text"], _sentences(source))]
+        else:
+            yield [Table.of_texts(source.name, (line.rstrip("\r\n") for line in source.lines()))]
 
 
-def tables_in(source: Input, form: str, column: str | None = None) -> Iterator[Table]:
-    """A file's table, or one for each sheet of a workbook. Plain text is a table with one text a line."""
-    if form in ("csv", "tsv"):
-        yield read_delimited(source, column, "," if form == "csv" else "\t")
-    elif form == "jsonl":
-        yield read_jsonl(source)
-    elif form == "geojson":
-        yield read_geojson(source)
-    elif form == "xlsx":
-        from parlata.formats.readers.xlsx import read_xlsx
-
-        with _seekable(source) as file:
-            yield from read_xlsx(file, source.name, column)
-    elif form == "parquet":
-        from parlata.formats.readers.parquet import read_parquet
-
-        with _seekable(source) as file:
-            yield read_parquet(file, source.name, source.path.parent.parts)
-    elif form == "conllu":
-        yield Table(source.name, ["id", "text"], _sentences(source))
-    else:
-        yield Table.of_texts(source.name, (line.rstrip("\r\n") for line in source.lines()))
+def tables_in(source: Input, form: str, options: ReadOptions) -> Iterator[Table]:
+    """The tables to read in a file, each before the next is asked for."""
+    with open_sheets(source, form, options) as sheets:
+        for table in choose_sheets(source.name, sheets, options):
+            unnamed = any(map(source.path.is_relative_to, options.folders)) and extension(source.path) == ".json"
+            if unnamed and not text_columns(table, options.column):  # folders of data often hold settings in JSON
+                note(f"{table.name}: left out, as it has no column of texts")
+                continue
+            if table.remark:
+                note(f"{table.name}: {table.remark}")
+            yield table
 
 
-def _sentences(source: Input) -> Iterator[tuple[int, dict[str, str | None]]]:
+def _sentences(source: Input) -> Iterator[tuple[int, Row]]:
     """The sent_id and text comments of each sentence in CoNLL-U."""
     from parlata.formats.conllu import read_blocks
 
@@ -99,20 +114,11 @@ def _seekable(source: Input) -> Iterator[IO[bytes]]:
         yield copy
 
 
-def read_tables(path: PathName, encoding: str | None = None, column: str | None = None) -> Iterator[Table]:
-    """Each table in a file, to be read before the next is asked for. `column` helps to find the header."""
-    with open_input(path, encoding) as source:
-        yield from tables_in(source, detect_format(source, column), column)
+def read_tables(path: PathName, options: ReadOptions | None = None) -> Iterator[Table]:
+    options = options or ReadOptions()
+    with open_input(path, options.encoding) as source:
+        yield from tables_in(source, options.format or detect_format(source, options), options)
 
 
-def read_table(path: PathName, encoding: str | None = None, column: str | None = None) -> Table:
-    """A file's rows as one table. The file stays open until they are read."""
-    tables = read_tables(path, encoding, column)
-    first = next(tables)
-
-    def rows() -> Iterator[tuple[int, dict]]:
-        yield from first.numbered
-        for table in tables:
-            yield from table.numbered
-
-    return replace(first, numbered=rows())
+def read_rows(path: PathName, options: ReadOptions | None = None) -> Iterator[Row]:
+    return (row for table in read_tables(path, options) for row in table)

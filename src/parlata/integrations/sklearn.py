@@ -94,4 +94,6 @@ def _points(y: ArrayLike) -> np.ndarray:
     points = check_array(y, ensure_2d=False, input_name="y")
     if points.shape[1:] != (2,):
         raise InputError(f"y has the shape {points.shape}: give two columns, latitude and longitude")
+    if (points == 0).all(axis=1).any():
+        raise InputError("y has the point 0, 0, which stands for no place: leave out the rows that have it")
     return np.array([parse_point(str(north), str(east), abroad=False) for north, east in points])

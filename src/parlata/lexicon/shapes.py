@@ -20,6 +20,8 @@ _FORMULAS = [
     ]
 ]
 _LINK = re.compile(patterns.LINK)
+_ENCODED = re.compile(patterns.ENCODED)
+LONGEST_TOKEN = 10_000  # characters; a longer one is data, not a word
 _SYMBOL = re.compile(f"{patterns.MASK}|{patterns.TAG}|{patterns.EMOTICON}|(?:{patterns.EMOJI})+|RT|[xX]D+")
 
 
@@ -34,6 +36,8 @@ def formulas(form: str) -> list[Words]:
 
 
 def punctuation(form: str, key: str, table: list[list[str]]) -> list[Words]:
+    if len(form) > LONGEST_TOKEN or _ENCODED.fullmatch(form):
+        return [(Entry(form, form, "SYM", "X", ""),)]
     if form.isalpha() and len(form) > 3:
         return []
     if ("." in form or ":" in form) and _LINK.fullmatch(form):

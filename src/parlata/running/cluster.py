@@ -16,7 +16,7 @@ from parlata.errors import InputError, ParlataError, require
 from parlata.formats.files import open_output
 from parlata.progress import note
 from parlata.running.job import Job, Progress, read_batches
-from parlata.staging import partial_name
+from parlata.staging import contents, partial_name
 
 
 class Task(NamedTuple):
@@ -75,7 +75,7 @@ def ray_folder(
     job: Job, paths: Sequence[Path], folder: Path, suffix: str, workers: int | None, progress: Progress
 ) -> None:
     """Have the workers write a file for each input, in a folder that appears whole or not at all."""
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+    if folder.exists() and (not folder.is_dir() or contents(folder)):
         raise InputError(f"{folder} already holds data: name a new or empty folder")
     staging = partial_name(folder.resolve())
     names = [f"{number:06}-{path.name.partition('.')[0][:100]}{suffix}" for number, path in enumerate(paths)]
@@ -84,6 +84,8 @@ def ray_folder(
         list(_run(job, [Task(p, staging / name) for p, name in zip(paths, names, strict=True)], workers, progress))
         for leftover in staging.glob(".*.partial"):  # from workers that were killed
             leftover.unlink()
+        if folder.is_dir() and not contents(folder):
+            shutil.rmtree(folder.resolve())
         staging.replace(folder.resolve())
     finally:
         shutil.rmtree(staging, ignore_errors=True)
@@ -142,7 +144,7 @@ class Worker:
         job, notes = self.job, io.StringIO()
         try:
             with redirect_stderr(notes):
-                results = map(job.work, read_batches(job.read, [task.path], job.encoding))
+                results = map(job.work, read_batches(job, [task.path]))
                 if task.destination is None:
                     yield from results
                 else:

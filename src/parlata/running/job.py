@@ -14,24 +14,29 @@ Progress = Callable[[float], None]  # called with each further number of input b
 class Job(NamedTuple):
     """Its parts can be pickled, and only `work` holds a model."""
 
-    read: Callable[[Input], Iterable[Any]]
+    read: Callable[[Iterable[Input]], Iterable[Any]]  # small files may share a batch
     work: Callable[[Any], Any]
     write: Callable[[Iterable[Any], BinaryIO], None]
     encoding: str | None = None
 
 
-def read_batches(
-    read: Callable[[Input], Iterable[T]], paths: Sequence[Path], encoding: str | None, progress: Progress | None = None
-) -> Iterator[T]:
-    for path in paths:
-        with open_input(path, encoding) as source:
-            done = 0
-            for batch in read(source):
-                yield batch
-                position = max(done, source.raw.tell()) if source.raw.seekable() else 0
-                if progress:
-                    progress(position - done)
-                done = position
+def read_batches(job: Job, paths: Sequence[Path], progress: Progress | None = None) -> Iterator[Any]:
+    current: Input | None = None
+    finished = reported = 0
+
+    def sources() -> Iterator[Input]:
+        nonlocal current, finished
+        for path in paths:
+            with open_input(path, job.encoding) as current:
+                yield current
+                finished, current = finished + current.position, None
+
+    for batch in job.read(sources()):
+        yield batch
+        position = max(reported, finished + (current.position if current else 0))
+        if progress:
+            progress(position - reported)
+        reported = position
 
 
 def gather(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:

@@ -8,13 +8,14 @@ from typing import Any, BinaryIO
 
 from parlata.errors import InputError
 from parlata.formats.files import Input
+from parlata.formats.readers.table import ReadOptions
 from parlata.formats.tables import detect_format, tables_in
 from parlata.formats.writers import get_writer
 from parlata.formats.writers.chunks import Batch, Chunk
 from parlata.locating.guess import COLUMNS, Guess, Reason
 from parlata.locating.locator import Locator
-from parlata.running.job import Job, Progress, read_batches
-from parlata.running.rows import Lines, line_batches, row_batches
+from parlata.running.job import Job, read_batches
+from parlata.running.rows import Lines, joined, line_batches, row_batches
 
 BATCH_BYTES = 400_000
 LEAST_PROBABILITY = 0.01  # of a region that is worth listing
@@ -24,12 +25,12 @@ LEAST_PROBABILITY = 0.01  # of a region that is worth listing
 class Options:
     """The options of `parlata locate`."""
 
-    column: str | None = None
+    reading: ReadOptions = ReadOptions()
     always: bool = False
     prefix: str = "pred_"
     explain: bool = False
-    encoding: str | None = None
-    source_format: str | None = None
+    plain_csv: bool = False
+    name_files: bool = False  # add a column with each row's file
 
 
 def locate_files(
@@ -38,21 +39,23 @@ def locate_files(
     file: BinaryIO,
     form: str,
     options: Options | None = None,
-    progress: Progress | None = None,
 ) -> None:
     """Write each row of some files with its answer, in this process."""
     job = locate_job(locator, form, options or Options(), alone=len(paths) == 1)
-    job.write(map(job.work, read_batches(job.read, paths, job.encoding, progress)), file)
+    job.write(map(job.work, read_batches(job, paths)), file)
 
 
 def locate_job(locator: Locator, form: str, options: Options, alone: bool, pooled: bool = False) -> Job:
     """`alone`: the output comes from one file. `pooled`: the batches are those of running.pooling."""
     options = replace(
-        options, always=options.always or form.startswith("geolingit"), explain=options.explain or form == "table"
+        options,
+        reading=options.reading._replace(as_arrow=form == "parquet" and not pooled),
+        always=options.always or form.startswith("geolingit"),
+        explain=options.explain or form == "table",
     )
-    writer = get_writer(form)
+    writer = get_writer(form, options.plain_csv)
     work = partial(_pool if pooled else _locate, locator, options, writer.encode)
-    return Job(partial(_read, options, alone, pooled), work, writer.write, options.encoding)
+    return Job(partial(_read, options, alone, pooled), work, writer.write, options.reading.encoding)
 
 
 def unless_blank(texts: Iterable[str], guesses: Iterable[Guess]) -> Iterator[Guess]:
@@ -61,13 +64,20 @@ def unless_blank(texts: Iterable[str], guesses: Iterable[Guess]) -> Iterator[Gue
         yield guess if text.strip() else Guess(reason=Reason.NO_WORDS)
 
 
-def _read(options: Options, alone: bool, pooled: bool, source: Input) -> Iterator[Batch | Lines]:
-    form = options.source_format or detect_format(source, options.column)
-    if form == "text" and not (pooled or options.column):
-        yield from line_batches(source, BATCH_BYTES, alone)
+def _read(options: Options, alone: bool, pooled: bool, sources: Iterable[Input]) -> Iterator[Batch | Lines]:
+    batches = (batch for source in sources for batch in _read_file(options, alone, pooled, source))
+    return batches if pooled or alone else joined(batches, BATCH_BYTES)
+
+
+def _read_file(options: Options, alone: bool, pooled: bool, source: Input) -> Iterator[Batch | Lines]:
+    reading, origin = options.reading, {"source_file": source.name} if options.name_files else {}
+    form = reading.format or detect_format(source, reading)
+    if form == "text" and not (pooled or reading.column):
+        yield from line_batches(source, BATCH_BYTES, alone, origin)
         return
-    for table in tables_in(source, form, options.column):
-        yield from row_batches(table, options.column, BATCH_BYTES, alone)
+    for table in tables_in(source, form, reading):
+        sheet = {"source_sheet": table.sheet} if table.merged else {}
+        yield from row_batches(table, reading.column, BATCH_BYTES, alone, origin | sheet)
 
 
 def _locate(locator: Locator, options: Options, encode: Callable[[Batch], Chunk], read: Batch | Lines) -> Chunk:

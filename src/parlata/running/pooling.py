@@ -4,12 +4,12 @@ import pickle
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from itertools import count, groupby
+from itertools import chain, count, groupby
 from typing import Any, NamedTuple
 
 from parlata.errors import InputError, ParlataError
 from parlata.formats.cells import to_text
-from parlata.formats.columns import find_column, require_column
+from parlata.formats.columns import cell_at, find_column, leaves, require_column
 from parlata.formats.writers.chunks import Batch
 from parlata.running.job import gather
 
@@ -25,12 +25,15 @@ class Group(NamedTuple):
 def pool_batches(batches: Iterable[Batch], by: str) -> Iterator[tuple[Batch, list[list[str]]]]:
     """A row for each value of a column, in order of first appearance, and the texts that go with each."""
     counted = "row_count" if by == "rows" else "rows"
-    first = 1
-    for groups in gather(_groups(batches, by), lambda group: sum(map(len, group.texts)), BATCH_CHARACTERS):
+    batches = iter(batches)
+    opening, first = next(batches), 1
+    for groups in gather(
+        _groups(chain([opening], batches), by), lambda group: sum(map(len, group.texts)), BATCH_CHARACTERS
+    ):
         rows = [{by: group.value, counted: len(group.texts)} for group in groups]
         numbers = list(range(first, first + len(rows)))
         samples = [max(group.texts, key=len) for group in groups]
-        batch = Batch("The pooled table", [by, counted], rows, numbers, samples, first, settled=True, id_column=by)
+        batch = Batch("The pooled table", [by, counted], rows, numbers, samples, numbers, True, by, opening.style)
         yield batch, [group.texts for group in groups]
         first += len(rows)
 
@@ -54,11 +57,10 @@ def _groups(batches: Iterable[Batch], by: str) -> Iterator[Group]:
 def _keyed(batch: Batch, by: str, numbers: Iterator[int]) -> Iterator[tuple[int, str | int, bytes, str]]:
     if not batch.rows:
         return
-    column = find_column(batch.columns, "", batch.table, by)
-    if batch.first == 1:
-        column = require_column(batch.columns, "", batch.table, by, "--by")
+    names = list(dict.fromkeys([*batch.columns, *(name for row in batch.rows if "." in by for name, _ in leaves(row))]))
+    column = require_column(names, "", batch.table, by, "--by") if batch.numbers[0] == 1 else find_column(names, "", by)
     for row, text, number in zip(batch.rows, batch.texts, numbers, strict=False):
-        value = row.get(column or by)
+        value = cell_at(row, column or by)
         # Rows with no value have nothing in common, so each stays alone.
         yield number, to_text(value).strip() or number, pickle.dumps(value), text
 

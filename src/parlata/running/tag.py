@@ -1,16 +1,17 @@
 """Tagging files."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from functools import partial
-from typing import BinaryIO, NamedTuple
+from itertools import groupby
+from typing import Any, BinaryIO, NamedTuple
 
 from parlata.errors import InputError
 from parlata.formats.cells import to_text
+from parlata.formats.columns import cell_at
 from parlata.formats.conllu import Block, read_blocks, retag
 from parlata.formats.files import Input
-from parlata.formats.pieces import PIECE_LIMIT, cut_lines, cut_pieces
-from parlata.formats.readers.table import Table
+from parlata.formats.pieces import PIECE_LIMIT, Piece, cut_lines, cut_pieces
+from parlata.formats.readers.table import ReadOptions, Table
 from parlata.formats.tables import detect_format, named_format, tables_in
 from parlata.formats.tagged import Source, header, render
 from parlata.running.job import Job, gather
@@ -20,19 +21,6 @@ from parlata.tagging.tagger import Tagger
 
 BATCH_CHARACTERS = 45_000
 Origins = Callable[[Document], dict[int, str]]
-
-
-@dataclass(frozen=True)
-class Options:
-    """The options of `parlata tag` that say how to read."""
-
-    column: str | None = None
-    encoding: str | None = None
-    source_format: str | None = None
-
-    @property
-    def lines(self) -> bool:
-        return self.source_format == "lines"
 
 
 class Passage(NamedTuple):
@@ -48,49 +36,63 @@ class Sentences(NamedTuple):
     blocks: list[Block]
 
 
-def tag_job(tagger: Tagger, form: str, options: Options, origins: Origins | None = None) -> Job:
+def tag_job(tagger: Tagger, form: str, options: ReadOptions, origins: Origins | None = None) -> Job:
     opening = header(form, tagger.explain, origins is not None).encode()
-    work = partial(_tag, tagger, form, options.lines, origins)
+    work = partial(_tag, tagger, form, options.format == "lines", origins)
     return Job(partial(_read, options), work, partial(_write, opening), options.encoding)
 
 
-def typed_batches(texts: list[str], options: Options) -> Iterator[list[Passage]]:
+def typed_batches(texts: list[str], options: ReadOptions) -> Iterator[list[Passage]]:
     """The batches for texts given with -t, which are read like the rows of a table."""
-    return _gathered(_cells(Table.of_texts("-t", texts), Options(source_format=options.source_format)))
+    return _gathered(_cells(Table.of_texts("-t", texts), ReadOptions(format=options.format)))
 
 
-def _read(options: Options, source: Input) -> Iterator[list[Passage] | Sentences]:
+def _read(options: ReadOptions, sources: Iterable[Input]) -> Iterator[list[Passage] | Sentences]:
+    items: Iterator[Any] = (item for source in sources for item in _read_file(options, source))
+    sent = False
+    for kind, run in groupby(items, type):
+        sent = True
+        yield from (_gathered if kind is Passage else iter)(run)
+    if not sent:  # so that the output gets its header
+        yield []
+
+
+def _read_file(options: ReadOptions, source: Input) -> Iterator[Passage | Sentences]:
     form = _format(source, options)
     if form == "conllu":
         blocks = read_blocks(source.lines(), source.name)
         for batch in gather(blocks, lambda block: sum(map(len, block.lines)), 10 * BATCH_CHARACTERS):
             yield Sentences(source.name, batch)
     elif form == "text":
-        pieces = (cut_lines if options.lines else cut_pieces)(source.blocks(), source.name)
-        yield from _gathered(Passage(text, Source(source.name, line, offset), line) for text, line, offset in pieces)
+        pieces = _cut(source.blocks(), source.name, options)
+        yield from (Passage(text, Source(source.name, line, offset), line) for text, line, offset in pieces)
     else:
-        for table in tables_in(source, form, options.column):
-            yield from _gathered(_cells(table, options))
+        for table in tables_in(source, form, options):
+            yield from _cells(table, options)
 
 
-def _format(source: Input, options: Options) -> str:
+def _cut(blocks: Iterable[str], name: str, options: ReadOptions) -> Iterator[Piece]:
+    return cut_lines(blocks, name) if options.format == "lines" else cut_pieces(blocks)
+
+
+def _format(source: Input, options: ReadOptions) -> str:
     """With --from text or lines, a table is still a table if its name or --column says so."""
-    if options.source_format not in (None, "text", "lines"):
-        return options.source_format
-    if options.source_format and options.column is None and named_format(source.path) in ("text", "conllu"):
+    if options.format not in (None, "text", "lines"):
+        return options.format
+    declared = options.column is not None or options.header_row is not None
+    if options.format and not declared and named_format(source.path) in ("text", "conllu"):
         return "text"
-    return detect_format(source, options.column)
+    return detect_format(source, options)
 
 
-def _cells(table: Table, options: Options) -> Iterator[Passage]:
-    cut = cut_lines if options.lines else cut_pieces
+def _cells(table: Table, options: ReadOptions) -> Iterator[Passage]:
     for batch in row_batches(table, options.column, 4 * BATCH_CHARACTERS):
-        for number, (line, row, text) in enumerate(zip(batch.lines, batch.rows, batch.texts, strict=True), batch.first):
-            row_id = None if batch.id_column is None else to_text(row.get(batch.id_column)) or None
+        for number, line, row, text in zip(batch.numbers, batch.lines, batch.rows, batch.texts, strict=True):
+            row_id = None if batch.id_column is None else to_text(cell_at(row, batch.id_column)) or None
             if len(text) <= PIECE_LIMIT:
                 yield Passage(text, Source(table.name, number, 0, row_id), line)
                 continue
-            for piece in cut([text], f"{table.name}, the cell on line {line}"):
+            for piece in _cut([text], table.name, options):
                 yield Passage(piece.text, Source(table.name, number, piece.offset, row_id), line)
 
 

@@ -17,6 +17,12 @@ ALONE_SECONDS = 1.0
 _work: Callable[[Any], Any]
 
 
+def ending_signals() -> list[int]:
+    """The signals besides Ctrl-C that ask this process to end. Under nohup, a closed terminal is not one."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    return [number for number in numbers if signal.getsignal(number) != signal.SIG_IGN]
+
+
 def default_jobs() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min(cores, DEFAULT_JOBS_LIMIT)
@@ -61,7 +67,8 @@ def _in_workers(work: Callable[[Any], Any], batches: Iterable[Any], jobs: int) -
 def _signals_held() -> Iterator[None]:
     """A signal that comes while a worker starts would be lost in a fork's hooks, or leave a pool that cannot end."""
     held: list[int] = []
-    handlers = {n: signal.signal(n, lambda number, _: held.append(number)) for n in (signal.SIGINT, signal.SIGTERM)}
+    numbers = [signal.SIGINT, *ending_signals()]
+    handlers = {n: signal.signal(n, lambda number, _: held.append(number)) for n in numbers}
     try:
         yield
     finally:
@@ -78,7 +85,8 @@ def _start_worker(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    for number in ending_signals():
+        signal.signal(number, signal.SIG_DFL)
 
     def follow_parent() -> None:
         if parent := parent_process():

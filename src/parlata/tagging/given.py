@@ -11,7 +11,6 @@ from parlata.errors import InputError
 from parlata.tagging.choice import Choice, flattened
 from parlata.tagging.engine import Decisions, Demand, Engine
 from parlata.text.sentences import BOUNDARY, JOINED, SPACE
-from parlata.text.tokenizer import check_length
 from parlata.text.tokens import Tokens
 
 
@@ -38,7 +37,6 @@ def spell_out(sentences: list[list[GivenToken]], separator: str) -> tuple[list[s
         position += len(separator)
     begins = np.array(starts, np.int64)
     tokens = Tokens(separator.join(texts), forms, begins, begins + np.array(list(map(len, forms)), np.int64))
-    check_length(tokens)
     return texts, tokens, np.array(gaps, np.int8)
 
 

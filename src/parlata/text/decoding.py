@@ -10,70 +10,48 @@ from parlata.errors import InputError
 
 BLOCK = 1 << 16
 ROW_LIMIT = 5_000_000  # characters in a line or a table's row
-# An accented letter, a curly quote or an emoji in UTF-8, as Windows-1252 shows it.
-_MISREAD_UTF8 = re.compile("Ã[\xa0¨©¬²¹ˆ]|â€|ðŸ")
+ENCODINGS = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "mac-roman", "cp850")
+_UTF8 = re.compile(rb"\xc3[\x88\xa0\xa8\xa9\xac\xb2\xb9]|\xe2\x80|\xf0\x9f")  # Italian's accents, curly quotes, emoji
+_NOT_ITALIAN = re.compile(r"[^\t-~àèéìòùÀÈÉâêôöü«»“”‘’–—…€°\xa0]")
 
 
 def decode(stream: IO[bytes], name: str, encoding: str | None = None) -> Iterator[str]:
     """Yield a stream's text in blocks, with its line ends as they are and no byte-order mark."""
-    line = 1
-    block = stream.read(BLOCK)
+    line, mark = 1, "\ufeff"
     # An ASCII opening says nothing about the rest, so the choice waits for the first block that does.
-    while not encoding and block and block.isascii() and b"\0" not in block:
+    while (block := stream.read(BLOCK)) and not encoding and block.isascii() and b"\0" not in block:
         line += block.count(b"\n")
-        yield block.decode("ascii")
-        block = stream.read(BLOCK)
+        yield block.decode()
     block += stream.read(BLOCK)
-    codec = encoding or _detect(block, name)
-    decoder = _decoder(codec)
-    mark = "\ufeff"
+    codec = encoding or (block and _detect(block)) or "utf-8"
     try:
+        "a".encode(codec)  # refuses codecs that are not for text, such as base64
+        decoder = codecs.getincrementaldecoder(codec)()
         while block:
-            text = decoder.decode(block).removeprefix(mark)
-            if codec == "cp1252" and not encoding and (mixed := _MISREAD_UTF8.search(text)):
-                line += text.count("\n", 0, mixed.start())
-                raise InputError(f"{name} mixes UTF-8 (line {line}) with other bytes: save it again as UTF-8")
-            line += text.count("\n")
-            yield text
-            block, mark = stream.read(BLOCK), ""
+            if not (encoding or "utf" in codec.lower()) and _UTF8.search(block):
+                raise InputError(f"{name} mixes {codec} with UTF-8 after line {line}: save it again as UTF-8")
+            yield (text := decoder.decode(block).removeprefix(mark))
+            block, line, mark = stream.read(BLOCK), line + text.count("\n"), ""
         decoder.decode(b"", final=True)
+    except LookupError as error:
+        raise InputError(f"Unknown encoding {encoding!r}: use a name such as utf-8, utf-16 or cp1252") from error
     except UnicodeError as error:
-        if isinstance(error, UnicodeDecodeError):
-            line += error.object.count(b"\n", 0, error.start)
+        line += error.object.count(b"\n", 0, error.start) if isinstance(error, UnicodeDecodeError) else 0
         raise InputError(
             f"{name}, line {line}: not valid {codec}: save the file as UTF-8, or name its encoding with --encoding"
         ) from error
 
 
-def _decoder(encoding: str) -> codecs.IncrementalDecoder:
-    try:
-        "a".encode(encoding)  # refuses codecs that are not for text, such as base64
-        return codecs.getincrementaldecoder(encoding)()
-    except LookupError as error:
-        raise InputError(f"Unknown encoding {encoding!r}: use a name such as utf-8, utf-16 or cp1252") from error
-
-
-def _detect(sample: bytes, name: str) -> str:
-    if sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    wide = sample.count(0) > len(sample) / 4
-    if not wide and _is_utf8(sample):
+def _detect(sample: bytes) -> str | None:
+    if _UTF8.search(sample):  # so that a damaged UTF-8 file is refused, not read as another encoding
         return "utf-8"
-    from charset_normalizer import from_bytes
+    from chardet import detect_all
 
-    # Left free, the library reads città as cittŕ, and a short line as Chinese in UTF-16.
-    candidates = ["utf_16_le", "utf_16_be"] if wide else ["cp1252"]
-    whole = sample[: sample.rfind(0) // 2 * 2 + 2] if wide else sample  # not ending in half an emoji
-    match = from_bytes(whole, cp_isolation=candidates, threshold=float("inf")).best()
-    return match.encoding if match else "utf-8"
-
-
-def _is_utf8(sample: bytes) -> bool:
-    try:
-        codecs.utf_8_decode(sample, "strict", len(sample) < 2 * BLOCK)
-    except UnicodeDecodeError:
-        return False
-    return True
+    # A few lines are too little for chardet's statistics, so a guess loses to one that garbles fewer letters.
+    guesses = (guess["encoding"] for guess in detect_all(sample, ignore_threshold=True, include_encodings=ENCODINGS))
+    return min(
+        filter(None, guesses), key=lambda e: len(_NOT_ITALIAN.findall(sample.decode(e, "replace"))), default=None
+    )
 
 
 def split_lines(blocks: Iterable[str], name: str) -> Iterator[str]:

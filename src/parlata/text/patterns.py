@@ -18,6 +18,8 @@ LINK = (
     r"|\w[\w.+-]{0,63}+@[\w-]{1,63}+(?:\.[a-zA-Z][\w-]{1,62}+){1,5}"
     rf"|(?:[\w-]{{1,63}}+\.){{1,3}}(?:it|com|org|net|eu|ly|tv|info|gov|edu)\b(?!{_A})(?:/{_URL_TAIL})?"
 )
+# An inline image or an attachment in base64, whose digits tell it from a long laugh.
+ENCODED = r"(?:data:[\w/+.;=-]{1,80};base64,|(?=[A-Za-z0-9+/]{200})(?=\D{0,200}+\d))[A-Za-z0-9+/=]++"
 MASK = r"\[(?:USER|URL|LOCATION)\]"
 TAG = rf"@{_WORD}|\#{_WORD}(?:{_A}{_WORD})?"
 EMOTICON = (
@@ -33,7 +35,7 @@ TOKEN = re.compile(
     rf"""(
       [a-zA-Zàèéìòù]++(?=[ ,\n]) | ,(?![.…])   # nine tokens in ten, tried first for speed
     | (?=\S)(?:
-        {LINK} | {MASK} | {EMOJI} | {TAG} | {EMOTICON}
+        {ENCODED} | {LINK} | {MASK} | {EMOJI} | {TAG} | {EMOTICON}
       | (?:[a-zA-Z]\.){{2,12}}+(?:[a-zA-Z]\b)?  # U.S.A., s.p.a.
       | [A-Z][.&][A-Z](?![\w'’]) | [nN]°
       | \d\d?-\d\d?-\d{{2,4}}\b                 # a date with hyphens; a range is three tokens

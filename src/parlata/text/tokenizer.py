@@ -5,14 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from parlata.errors import InputError
 from parlata.text import patterns
 from parlata.text.apostrophes import attached_apostrophes
 from parlata.text.sentences import read_gaps
 from parlata.text.spelling import WordList
 from parlata.text.tokens import Tokens
 
-MAX_TOKEN_LENGTH = 10_000
 _DOTS = re.compile(r"[.…](?<=[^\W\d_].)")
 
 
@@ -23,17 +21,7 @@ def tokenize(text: str, words: WordList, lines: bool = False) -> tuple[Tokens, n
     tokens = Tokens(text, parts[1::2], edges[:-1:2], edges[1::2], patterns.LINE_BREAK if lines else patterns.BLANK_LINE)
     repeats = [token for token in tokens.starting(patterns.REPEATED_PICTURE) if tokens.touch(token)]
     tokens = tokens.joined({*_attached_dots(tokens, words), *attached_apostrophes(tokens, words), *repeats})
-    check_length(tokens)
     return tokens, read_gaps(tokens, words, lines)
-
-
-def check_length(tokens: Tokens) -> None:
-    if tokens.forms and (tokens.ends - tokens.starts).max() > MAX_TOKEN_LENGTH:
-        longest = max(tokens.forms, key=len)
-        raise InputError(
-            f"The token {longest[:20]!r}... has {len(longest):,} characters, over the limit of "
-            f"{MAX_TOKEN_LENGTH:,}: check that the input is text"
-        )
 
 
 def _attached_dots(tokens: Tokens, words: WordList) -> Iterator[int]:

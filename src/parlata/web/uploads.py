@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from typing import Annotated, Any, Literal
 
 import anyio
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import StreamingResponse
 from starlette.requests import ClientDisconnect
 
@@ -28,7 +28,14 @@ async def _request_stack() -> AsyncIterator[AsyncExitStack]:
         yield stack
 
 
+def _reading(
+    column: str | None = None, sheet: str | None = None, header_row: Annotated[int | None, Query(ge=0)] = None
+) -> dict[str, Any]:
+    return {"column": column, "sheets": [] if sheet is None else [sheet], "header_row": header_row}
+
+
 Stack = Annotated[AsyncExitStack, Depends(_request_stack)]
+Reading = Annotated[dict[str, Any], Depends(_reading)]
 
 
 def upload_routes(locator_folder: Path | None) -> APIRouter:
@@ -50,21 +57,21 @@ def upload_routes(locator_folder: Path | None) -> APIRouter:
         return StreamingResponse(worker.stdout, media_type="application/x-ndjson")
 
     @router.post("/inspect", max_body_size=MAX_UPLOAD)
-    async def inspect(request: Request, stack: Stack, name: str) -> Response:
-        return await work_on(request, stack, name, {"task": "inspect"})
+    async def inspect(request: Request, stack: Stack, reading: Reading, name: str) -> Response:
+        return await work_on(request, stack, name, {"task": "inspect", "reading": reading})
 
     @router.post("/locate-file", max_body_size=MAX_UPLOAD)
     async def locate_file(
         request: Request,
         stack: Stack,
+        reading: Reading,
         name: str,
         to: Literal["xlsx", "csv", "tsv", "jsonl", "parquet", "geojson"],
-        column: str | None = None,
         always: bool = False,
         prefix: str = "pred_",
     ) -> Response:
-        options = {"column": column, "always": always, "prefix": prefix}
-        return await work_on(request, stack, name, {"task": "locate", "model": model, "form": to, "options": options})
+        task = {"task": "locate", "reading": reading, "model": model, "form": to}
+        return await work_on(request, stack, name, task | {"options": {"always": always, "prefix": prefix}})
 
     return router
 

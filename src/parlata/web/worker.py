@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import redirect_stderr
 from io import StringIO
-from itertools import count, islice
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
@@ -15,8 +15,11 @@ from typing import Any
 from parlata.collector import collect_rarely
 from parlata.errors import ParlataError
 from parlata.formats.cells import to_text
-from parlata.formats.columns import find_column
-from parlata.formats.tables import read_table
+from parlata.formats.files import open_input
+from parlata.formats.readers.table import ReadOptions
+from parlata.formats.sheets import choose_sheets
+from parlata.formats.tables import detect_format, open_sheets
+from parlata.formats.texts import text_columns
 from parlata.locating.guess import COLUMNS, Guess
 from parlata.locating.locator import Locator
 from parlata.running.locate import Options, locate_files
@@ -29,14 +32,22 @@ def report(**event: Any) -> None:
     print(json.dumps(event), flush=True)
 
 
-def inspect(path: Path) -> None:
-    """Report the columns with their first cells, and then the number of rows."""
-    table = read_table(path)
-    rows = iter(table)
-    top = list(islice(rows, PREVIEW_ROWS))
-    columns = [(name, [to_text(row.get(name))[:SAMPLE_CHARACTERS] for row in top]) for name in table.columns]
-    report(columns=columns, column=find_column(table.columns, "text", table.name), prefix=_free_prefix(table.columns))
-    report(total=len(top) + sum(1 for _ in rows))
+def inspect(path: Path, reading: ReadOptions) -> None:
+    """Report the sheets, then the columns with their first cells, and then the number of rows."""
+    with open_input(path) as source, open_sheets(source, detect_format(source, reading), reading) as sheets:
+        report(sheets=[sheet.sheet for sheet in sheets if sheet.sheet])
+        tables = choose_sheets(source.name, sheets, reading)
+        first, texts = tables[0], text_columns(tables[0])
+        report(
+            columns=[
+                (name, [to_text(cell)[:SAMPLE_CHARACTERS] for cell in cells[:PREVIEW_ROWS]])
+                for name, cells in first.samples.items()
+            ],
+            column=texts[0] if len(texts) == 1 else None,
+            header=first.header_line,
+            prefix=_free_prefix([name for table in tables for name in table.columns]),
+        )
+        report(total=sum(1 for table in tables for _ in table))
 
 
 def _free_prefix(columns: list[str]) -> str:
@@ -64,11 +75,11 @@ class ReportingLocator(Locator):
         return iter(guesses)
 
 
-def locate(path: Path, model: str | None, form: str, options: dict[str, Any]) -> None:
+def locate(path: Path, reading: ReadOptions, model: str | None, form: str, options: dict[str, Any]) -> None:
     """Report the places batch by batch, and then the output file in blocks."""
     locator = ReportingLocator.load(model) if model else ReportingLocator()
     with TemporaryFile() as output, redirect_stderr(StringIO()) as notes:
-        locate_files(locator, [path], output, form, Options(**options))
+        locate_files(locator, [path], output, form, Options(reading, **options))
         report(notes=notes.getvalue().splitlines())
         output.seek(0)
         while block := output.read(BLOCK_BYTES):
@@ -78,7 +89,7 @@ def locate(path: Path, model: str | None, form: str, options: dict[str, Any]) ->
 def main(name: str, arguments: dict[str, Any]) -> None:
     task: Any = {"inspect": inspect, "locate": locate}[arguments.pop("task")]
     try:
-        task(Path(name), **arguments)
+        task(Path(name), ReadOptions(**arguments.pop("reading")), **arguments)
     except (ParlataError, OSError) as error:
         report(error=str(error))
     else:

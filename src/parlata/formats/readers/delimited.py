@@ -3,55 +3,76 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from codecs import BOM_UTF8
+from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain, islice, tee
+from dataclasses import replace
+from itertools import chain, islice, repeat, tee
 from typing import NamedTuple
 
 from parlata.errors import InputError
 from parlata.formats.cells import unmark
-from parlata.formats.columns import HEADER_WITHIN, Record, find_header, header_score, split_header, take_top
 from parlata.formats.files import Input
-from parlata.formats.readers.table import Row, Table
+from parlata.formats.readers.grid import Record, filled, find_header, grid_table, roles
+from parlata.formats.readers.table import TOP_ROWS, CsvStyle, ReadOptions, Table
 from parlata.text.decoding import ROW_LIMIT
 
-DELIMITERS = ",;\t|"
+_NO_SEPARATOR = "\ud800"  # no decoded text has this character
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _ESCAPED = re.compile(r'"[^"]*+(?:""[^"]*+)++"')
-csv.field_size_limit(max(csv.field_size_limit(), ROW_LIMIT))
 
 
 class Layout(NamedTuple):
-    delimiter: str
+    """A text's opening, cut at one separator."""
+
+    separator: str
     header: list[str]
+    below: list[list[str]]
+    roles: set[str]  # that the header names
     line: str  # the header as it is written
-    below: str  # the next line
+
+    @property
+    def is_spaced(self) -> bool:
+        """Whether a space follows each separator, as in prose."""
+        return len(self.header) > 1 and all(name.startswith(" ") for name in self.header[1:])
+
+    @property
+    def fit(self) -> float:
+        """The share of the rows that have as many cells as the header."""
+        return sum(len(row) == len(self.header) for row in self.below) / len(self.below) if self.below else 1
 
 
-def guess_layout(head: str, wanted: str | None, usual: str = ",") -> Layout:
-    """Find the delimiter that gives a text's opening the most plausible header."""
-    lines = list(islice(io.StringIO(head, newline=""), HEADER_WITHIN)) or [""]
-    layouts = []
-    for delimiter in dict.fromkeys(usual + DELIMITERS):
-        rows = [next(csv.reader([line], delimiter=delimiter), []) for line in lines]
-        at = find_header(rows, wanted)
-        layouts.append(Layout(delimiter, rows[at], lines[at], "".join(lines[at + 1 : at + 2])))
-    return max(layouts, key=lambda layout: (header_score(layout.header, wanted), len(layout.header)))
+def guess_layout(head: str, options: ReadOptions, usual: str = ",") -> Layout:
+    """Take the separator under which a header names the texts and has several columns, and the most rows fit it."""
+    lines = filter(str.strip, islice(io.StringIO(head, newline=""), max(0, (options.header_row or 0) - 1), None))
+    top, layouts = list(islice(lines, TOP_ROWS)) or ["\n"], []
+    for separator in dict.fromkeys(usual + ",;\t|"):
+        rows = [next(csv.reader([line], delimiter=separator)) for line in top]
+        at = find_header(rows, options.column) if options.header_row is None else 0
+        layouts.append(Layout(separator, rows[at], rows[at + 1 :], roles(filled(rows[at]), options.column), top[at]))
+    return max(layouts, key=_plausibility)
 
 
-def read_delimited(source: Input, wanted: str | None, usual: str) -> Table:
-    """Read CSV (whose usual delimiter is a comma) or TSV, whichever delimiter the file really has."""
-    delimiter, header, written, _ = guess_layout(source.head, wanted, usual)
-    if delimiter == usual == "\t" and not written.startswith('"') and not _saved_by_excel(source.head):
-        records = _tab_records(source.lines(), len(header))
+def _plausibility(layout: Layout) -> tuple[bool, bool, float, int]:
+    several = len(layout.header) > 1 and (len(layout.roles) > 1 or (layout.fit > 0.5 and not layout.is_spaced))
+    return "text" in layout.roles, several, layout.fit, len(layout.header)
+
+
+def read_delimited(source: Input, options: ReadOptions, usual: str) -> Table:
+    """Read CSV (whose usual separator is a comma) or TSV, whichever separator the file really has."""
+    layout = guess_layout(source.head, options, usual)
+    skipped = max(0, (options.header_row or 0) - 1)
+    lines = chain(repeat("\n", skipped), islice(source.lines(), skipped, None))
+    if layout.separator == usual == "\t" and not layout.line.startswith('"') and not _saved_by_excel(source.head):
+        records = _tab_records(lines, len(layout.header))
     else:
-        spaced = len(header) > 1 and all(name.startswith(" ") for name in header[1:])
-        records = _quoted_records(source.lines(), source.name, delimiter, spaced)
+        separator = layout.separator if len(layout.header) > 1 else _NO_SEPARATOR
+        records = _quoted_records(lines, source.name, separator, layout.is_spaced)
     if usual == ",":
         records = ((line, [unmark(cell) if cell[:1] == "'" else cell for cell in cells]) for line, cells in records)
-    top = take_top(records)
-    columns, below = split_header(top, source.name, wanted) if top else ([], [])
-    return Table(source.name, columns, _rows(chain(below, records), columns, source.name))
+    italian = layout.separator == ";"  # as Excel saves where the decimal mark is a comma
+    style = CsvStyle(";" if italian else ",", italian or (usual == "," and source.magic.startswith(BOM_UTF8)))
+    return replace(grid_table(source.name, records, options), style=style)
 
 
 def _saved_by_excel(head: str) -> bool:
@@ -60,11 +81,20 @@ def _saved_by_excel(head: str) -> bool:
     return "\r\n" in head and "," in "".join(cells) and all(map(_QUOTED.fullmatch, cells))
 
 
-def _quoted_records(lines: Iterator[str], name: str, delimiter: str, spaced: bool) -> Iterator[Record]:
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=spaced, strict=True)
+def _next_row(reader: Iterator[list[str]]) -> list[str] | None:
+    """The csv module's limit on a cell belongs to the whole process, so it is raised only for a moment."""
+    limit = csv.field_size_limit(ROW_LIMIT)
+    try:
+        return next(reader, None)
+    finally:
+        csv.field_size_limit(limit)
+
+
+def _quoted_records(lines: Iterator[str], name: str, separator: str, spaced: bool) -> Iterator[Record]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=spaced, strict=True)
     line = 1
     try:
-        for cells in reader:
+        while (cells := _next_row(reader)) is not None:
             yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
@@ -96,20 +126,7 @@ def _unquoted(line: str, cells: list[str], ahead: Iterator[str], width: int) -> 
     if len(cells) != width or (after is not None and after.count("\t") != width - 1):
         reader = csv.reader(chain([line], ahead), delimiter="\t", strict=True)
         with suppress(csv.Error):
-            quoted = next(reader)
+            quoted = _next_row(reader) or []
             if len(quoted) == width and (reader.line_num > 1 or len(cells) != width):
                 return quoted, reader.line_num
     return [cell[1:-1].replace('""', '"') if _ESCAPED.fullmatch(cell) else cell for cell in cells], 1
-
-
-def _rows(records: Iterable[Record], columns: list[str], name: str) -> Iterator[tuple[int, Row]]:
-    width = len(columns)
-    for line, cells in records:
-        if not (cells and cells[0].strip()) and not "".join(cells).strip() and (width, cells) != (1, [""]):
-            continue
-        if len(cells) != width and (len(cells) < width or "".join(cells[width:]).strip()):
-            raise InputError(
-                f"{name}, line {line}: {len(cells)} cell{'s' * (len(cells) > 1)} where the header has {width}: "
-                "give each row every column, and quote a cell that holds the separator or a line break"
-            )
-        yield line, dict(zip(columns, cells, strict=False))

@@ -1,15 +1,45 @@
-"""What every reader of tables returns."""
+"""What every reader of tables takes and returns."""
 
-import math
+import pickle
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
 
-from parlata.errors import InputError
-from parlata.formats.columns import find_column, require_column
-from parlata.text.decoding import ROW_LIMIT
+from parlata.formats.columns import Row, leaves
 
-Row = dict[str, Any]
+TOP_ROWS, _TOP_BYTES = 50, 2_000_000
+T = TypeVar("T")
+
+
+class ReadOptions(NamedTuple):
+    """How to read files. Most of these are the command's options of the same name."""
+
+    column: str | None = None
+    encoding: str | None = None
+    format: str | None = None
+    sheets: tuple[str, ...] = ()
+    header_row: int | None = None
+    folders: tuple[Path, ...] = ()  # the folders that were named, below which Parquet may be partitioned
+    as_arrow: bool = False  # Parquet's rows need hold only their texts, since its Arrow batches go to the writer
+
+
+class CsvStyle(NamedTuple):
+    separator: str = ","
+    byte_order_mark: bool = False
+
+
+def peek(rows: Iterator[T]) -> tuple[list[T], Iterator[T]]:
+    """The first rows, from which a table's layout is learnt (fewer if they are large), and all the rows again."""
+    top, size = [], 0
+    for row in rows:
+        top.append(row)
+        size += len(pickle.dumps(row))
+        if len(top) == TOP_ROWS or size > _TOP_BYTES:
+            break
+    return top, chain(top, rows)
 
 
 @dataclass
@@ -18,9 +48,15 @@ class Table:
 
     name: str
     columns: list[str]
-    numbered: Iterator[tuple[int, Row]]  # each row with the line where it starts (in Parquet, its position)
+    numbered: Iterator[tuple[int, Row]]  # each row with the line where it starts, or else its position
     ragged: bool = False  # later rows may bring more columns, as in JSON Lines
-    types: dict[str, Any] = field(default_factory=dict)  # Arrow types, where the file declares them
+    sheet: str | None = None  # in a workbook its title, and in a JSON document the name of its list
+    hidden: bool = False
+    merged: bool = False  # other sheets of its file are read with it
+    header_line: int | None = None
+    remark: str = ""  # for the user, if the table is read
+    style: CsvStyle = CsvStyle()
+    arrow: Iterator[Any] | None = None  # the same rows as record batches
 
     @classmethod
     def of_texts(cls, name: str, texts: Iterable[str]) -> "Table":
@@ -29,22 +65,11 @@ class Table:
     def __iter__(self) -> Iterator[Row]:
         return (row for _, row in self.numbered)
 
-    def with_texts(self, wanted: str | None = None) -> Iterator[tuple[int, Row, str]]:
-        """Each row with its line and its text, which is empty where it is missing."""
-        column = require_column(self.columns, "text", self.name, wanted, "--column")
-        for line, row in self.numbered:
-            cell = row.get(column if column in row else find_column(row, "text", self.name, wanted) or column)
-            text = cell if type(cell) is str else self._as_text(cell, line)
-            if len(text) > ROW_LIMIT:
-                raise InputError(f"{self.name}, line {line}: a text of over {ROW_LIMIT:,} characters: split it up")
-            yield line, row, text
-
-    def _as_text(self, cell: Any, line: int) -> str:
-        if cell is None or (isinstance(cell, float) and math.isnan(cell)):
-            return ""
-        if isinstance(cell, list | dict):
-            raise InputError(f"{self.name}, line {line}: the text is a list or an object: name another --column")
-        try:
-            return cell.decode() if isinstance(cell, bytes) else str(cell)
-        except UnicodeDecodeError as error:
-            raise InputError(f"{self.name}, line {line}: the text is not UTF-8: export it as a string") from error
+    @cached_property
+    def samples(self) -> dict[str, list[Any]]:
+        """The first cells of each column. An object counts as a column for each of its fields."""
+        top, self.numbered = peek(self.numbered)
+        objects = {name for _, row in top for name, cell in row.items() if type(cell) is dict}
+        rows = [dict(leaves(row)) for _, row in top]
+        names = dict.fromkeys(chain(self.columns, *rows))
+        return {name: [row.get(name) for row in rows] for name in names if name not in objects}

@@ -7,7 +7,8 @@ from typing import BinaryIO, NamedTuple
 
 from parlata.errors import InputError
 from parlata.formats.cells import to_json, to_text
-from parlata.formats.readers.table import Row
+from parlata.formats.columns import Row, cell_at
+from parlata.formats.readers.table import CsvStyle
 from parlata.formats.writers.chunks import Batch, Chunk
 from parlata.formats.writers.delimited import encode_delimited, write_delimited
 
@@ -19,15 +20,16 @@ class Writer(NamedTuple):
     write: Callable[[Iterable[Chunk], BinaryIO], None]
 
 
-def get_writer(form: str) -> Writer:
+def get_writer(form: str, plain: bool = False) -> Writer:
+    """`plain` CSV is for programs: it has commas, no byte-order mark and no marks on formulas."""
     match form:
         case "jsonl":
             return Writer(_encode_jsonl, _write_lines)
         case "geojson":
             return Writer(_encode_geojson, _write_geojson)
         case "csv" | "tsv":
-            delimiter = "," if form == "csv" else "\t"
-            return Writer(partial(encode_delimited, delimiter), partial(write_delimited, delimiter))
+            style = CsvStyle("\t") if form == "tsv" else CsvStyle() if plain else None
+            return Writer(partial(encode_delimited, style), write_delimited)
         case "geolingit-a" | "geolingit-b":
             labels = ["region"] if form == "geolingit-a" else ["latitude", "longitude"]
             header = "\t".join(["id", "text", *labels]) + "\n"
@@ -78,8 +80,8 @@ def _write_geojson(chunks: Iterable[Chunk], file: BinaryIO) -> None:
 def _encode_geolingit(labels: list[str], batch: Batch) -> Chunk:
     """The layout of the task's labelled files, which have no quoting."""
     lines = []
-    for number, (row, text) in enumerate(zip(batch.rows, batch.texts, strict=True), batch.first):
-        identifier = number if batch.id_column is None else row.get(batch.id_column)
+    for number, row, text in zip(batch.numbers, batch.rows, batch.texts, strict=True):
+        identifier = number if batch.id_column is None else cell_at(row, batch.id_column)
         cells = [identifier, text, *(row[batch.prefix + label] for label in labels)]
         lines.append("\t".join(_BREAKS.sub(" ", to_text(cell)) for cell in cells) + "\n")
     return Chunk("".join(lines).encode())

@@ -7,22 +7,24 @@ from dataclasses import dataclass, field
 from tempfile import TemporaryFile
 from typing import Any
 
-from parlata.formats.readers.table import Row
+from parlata.formats.columns import Row
+from parlata.formats.readers.table import CsvStyle
 
 
 @dataclass
 class Batch:
-    """Consecutive rows of one table."""
+    """Consecutive rows of one table, or of several small ones."""
 
     table: str
     columns: list[str]
     rows: list[Row]
     lines: list[int]
     texts: list[str]
-    first: int = 1  # the first row's number in its table
+    numbers: list[int]  # each row's number in its table
     settled: bool = False  # no other batch has other columns
-    types: dict[str, Any] = field(default_factory=dict)
     id_column: str | None = None
+    style: CsvStyle = CsvStyle()
+    arrow: Any = None  # the record batch that the rows were read from
     prefix: str = ""  # of the answers' columns
     answers: list[str] = field(default_factory=list)  # their names, once they are in the rows
 

@@ -1,5 +1,6 @@
 """Writing Parquet, with one type for each column that loses no value."""
 
+import json
 import pickle
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -9,7 +10,8 @@ from typing import Any, BinaryIO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from parlata.formats.cells import to_text
+from parlata.formats.cells import to_json, to_text
+from parlata.formats.readers.parquet import as_rows
 from parlata.formats.writers.chunks import Batch, Chunk, spooled
 
 ROW_GROUP_BYTES = 32 << 20
@@ -28,13 +30,20 @@ _SCALARS = {
     time: pa.time64("us"),
 }
 _EXACT = "an integer that a float holds exactly"
+_SPARK_SCHEMA = b"org.apache.spark.sql.parquet.row.metadata"  # Spark would trust it, and see no new column
 
 
 def encode_parquet(batch: Batch) -> Chunk:
-    declared = batch.types | {name: ANSWER_TYPES[name.removeprefix(batch.prefix)] for name in batch.answers}
-    columns = {name: [row.get(name) for row in batch.rows] for name in batch.columns + batch.answers}
-    kinds = {name: {declared[name]} if name in declared else _kinds(values) for name, values in columns.items()}
-    return Chunk.of(batch, pickle.dumps(columns), kinds)
+    """Columns that came from Parquet pass through as Arrow arrays."""
+    schema = pa.schema([]) if batch.arrow is None else batch.arrow.schema
+    columns = {name: batch.arrow[name] for name in schema.names}
+    for name in batch.answers:
+        columns[name] = pa.array([row[name] for row in batch.rows], ANSWER_TYPES[name.removeprefix(batch.prefix)])
+    kinds = {name: {array.type} for name, array in columns.items()}
+    for name in set(batch.columns) - set(columns):
+        columns[name] = [row.get(name) for row in batch.rows]
+        kinds[name] = _kinds(columns[name])
+    return Chunk.of(batch, pickle.dumps(columns), (kinds, schema))
 
 
 def _kinds(values: list[Any]) -> set[Any]:
@@ -55,26 +64,51 @@ def _common_type(kinds: set[Any]) -> pa.DataType:
     return kinds.pop() if len(kinds) == 1 else pa.string()
 
 
-def _array(values: list[Any], kind: pa.DataType) -> pa.Array:
-    if kind == pa.string() or (pa.types.is_timestamp(kind) and kind.unit == "ns"):
-        return pa.array([None if value is None else to_text(value) for value in values], pa.string()).cast(kind)
-    return pa.array(values, kind)
+def _array(values: list[Any] | pa.Array, kind: pa.DataType) -> pa.Array:
+    if isinstance(values, pa.Array):
+        if values.type == kind:
+            return values
+        values = [row["cell"] for row in as_rows(pa.record_batch({"cell": values}), "An input")]
+    return pa.array([v if v is None else to_text(v) for v in values] if kind == pa.string() else values, kind)
 
 
 def write_parquet(chunks: Iterable[Chunk], file: BinaryIO) -> None:
     kinds: dict[str, set[Any]] = defaultdict(set)
+    schemas: list[pa.Schema] = []
 
     def noted() -> Iterator[Chunk]:
         for chunk in chunks:
-            for name, found in chunk.notes.items():
-                kinds[name] |= found
+            found, schema = chunk.notes
+            for name in found:
+                kinds[name] |= found[name]
+            if not (schemas and schema.equals(schemas[-1], check_metadata=True)):
+                schemas.append(schema)
             yield chunk
 
     with spooled(noted()) as (columns, ready):
-        schema = pa.schema({name: _common_type(kinds[name]) for name in columns})
+        schema = pa.schema([_field(name, _common_type(kinds[name]), schemas) for name in columns], _metadata(schemas))
         with pq.ParquetWriter(file, schema) as writer:
             for group in _row_groups(ready, schema):
                 writer.write_table(pa.concat_tables(group))
+
+
+def _field(name: str, kind: pa.DataType, schemas: list[pa.Schema]) -> pa.Field:
+    """A column as the inputs declare it, where they can all fill it."""
+    fields = [schema.field(name) for schema in schemas if name in schema.names]
+    nullable = len(fields) < len(schemas) or any(field.nullable for field in fields)
+    return pa.field(name, kind, nullable, fields[0].metadata if fields and fields[0].type == kind else None)
+
+
+def _metadata(schemas: list[pa.Schema]) -> dict[bytes, bytes]:
+    """What the inputs say of their columns, such as pandas' types. Where they differ, the first has its say."""
+    metadata = {key: value for schema in reversed(schemas) for key, value in (schema.metadata or {}).items()}
+    if len(schemas) > 1 and b"geo" in metadata:  # one GeoParquet file's extent is not that of all
+        geo = json.loads(metadata[b"geo"])
+        for column in geo["columns"].values():
+            column.pop("bbox", None)
+            column["geometry_types"] = []
+        metadata[b"geo"] = to_json(geo)
+    return {key: value for key, value in metadata.items() if key != _SPARK_SCHEMA}
 
 
 def _row_groups(chunks: Iterable[Chunk], schema: pa.Schema) -> Iterator[list[pa.Table]]:

@@ -15,6 +15,7 @@ from rich.table import Table
 from rich.text import Text
 
 from parlata.formats.cells import to_text
+from parlata.formats.columns import cell_at
 from parlata.formats.writers.chunks import Batch, Chunk
 
 HEADINGS = ("id", "text", "region", "place", "point", "evidence")
@@ -26,7 +27,7 @@ def encode_table(batch: Batch) -> Chunk:
     rows = []
     for row, text in zip(batch.rows, batch.texts, strict=True):
         answer = {name.removeprefix(batch.prefix): row[name] for name in batch.answers}
-        cells = [to_text(row.get(batch.id_column)) if batch.id_column else "", text, *_answer_cells(answer)]
+        cells = [to_text(cell_at(row, batch.id_column)) if batch.id_column else "", text, *_answer_cells(answer)]
         rows.append([_printable(cell) for cell in cells])
     return Chunk.of(batch, pickle.dumps(rows), batch.id_column)
 

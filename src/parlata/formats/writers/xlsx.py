@@ -23,8 +23,9 @@ _TIME_FORMATS = {datetime: "yyyy-mm-dd hh:mm:ss", date: "yyyy-mm-dd", time: "hh:
 
 def encode_xlsx(batch: Batch) -> Chunk:
     rows = [
-        {name: _cell(value, f"{batch.table}, line {line}") for name, value in row.items() if value is not None}
+        {name: _cell(value, where) for name, value in row.items() if value is not None}
         for line, row in zip(batch.lines, batch.rows, strict=True)
+        for where in [f"{row.get('source_file', batch.table)}, line {line}"]
     ]
     return Chunk.of(batch, pickle.dumps(rows))
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from parlata.formats.files import expand
 from parlata.formats.posts import Post
-from parlata.formats.tables import read_table
+from parlata.formats.tables import read_rows
 from parlata.locating import gazetteer as istat
 from parlata.locating.batching import batches
 from parlata.locating.gazetteer import Gazetteer
@@ -27,9 +27,9 @@ def build_locator(posts: Sequence[Post], data: Path, gazetteer: Gazetteer) -> Mo
     counts = Counts.of(map(Scan, batches(post.text for post in posts)), targets)
     negatives = defaultdict(list)
     for path in expand([data / "negatives"]):
-        for row in read_table(path):
+        for row in read_rows(path):
             negatives[row["language"]].append(row["text"])
     background = wordlists.build_background(negatives, counts.spellings, gazetteer)
-    writers = gazetteer.weights * [float(row["posts_per_head"]) for row in read_table(data / "locating/places.tsv")]
+    writers = gazetteer.weights * [float(row["posts_per_head"]) for row in read_rows(data / "locating/places.tsv")]
     sources = [POSTS, istat.SOURCE, *wordlists.SOURCES]
     return assemble(counts, background, gazetteer, PRIOR_POSTS * writers / writers.sum(), sources)

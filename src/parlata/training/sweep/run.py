@@ -16,6 +16,7 @@ from parlata.formats.posts import Post
 from parlata.locating.encoder.engine import PointDecoder
 from parlata.locating.gazetteer import italy
 from parlata.locating.geometry import distance_km
+from parlata.staging import contents
 from parlata.training.encoder.pretrained import encoder_config
 from parlata.training.encoder.recipe import Recipe
 from parlata.training.encoder.splits import assign_folds, linked_groups
@@ -56,7 +57,7 @@ def sweep(
     targets = points_of(posts, italy())
     if not posts or np.isnan(targets).any():
         raise InputError("A sweep measures distances: give posts that all have coordinates or a known town")
-    if any(folder.glob("*")) and not (folder / CELLS).is_dir():
+    if contents(folder) and not (folder / CELLS).is_dir():
         raise InputError(f"{folder} holds files that are not a sweep's: name a new or empty folder")
     linked = linked_groups([post.text for post in posts], groups)
     splits = [assign_folds(linked, c.folds, c.recipe.seed) for c in configurations]

@@ -16,17 +16,34 @@ export function offerUploads(limit) {
 }
 
 export function choose(file) {
+  fill(byId("sheet"));
+  byId("header-row").value = "";
+  return inspect({ file });
+}
+
+/** The sheet and the header's row, where the visitor has set them. */
+function layout() {
+  return Object.fromEntries([["sheet", byId("sheet").value], ["header_row", byId("header-row").value]].filter(([, value]) => value));
+}
+
+function inspect({ file, sheets, header }) {
   return inspections.run(async (signal) => {
     reset();
-    table = { file };
+    table = { file, sheets, header };
     draw();
     if (file.size > maxBytes) throw new Error(say.tooBig(maxBytes / 1e6));
-    for await (const event of upload("page/inspect", file, {}, signal)) {
+    for await (const event of upload("page/inspect", file, layout(), signal)) {
       Object.assign(table, event);
+      if (event.sheets && !sheets) offerSheets();
       if (event.columns) offerColumns();
       draw();
     }
   });
+}
+
+function offerSheets() {
+  const automatic = html("option", { value: "", "data-say": "sheetsWithTexts" }, say.sheetsWithTexts);
+  fill(byId("sheet"), automatic, table.sheets.map((name) => html("option", { value: name }, name)));
 }
 
 function offerColumns() {
@@ -57,7 +74,7 @@ function forget() {
 }
 
 async function locateFile(signal) {
-  const query = { to: byId("format").value, always: byId("file-always").checked, prefix: table.prefix };
+  const query = { ...layout(), to: byId("format").value, always: byId("file-always").checked, prefix: table.prefix };
   // Naming a column would make plain text be read as a table.
   if (byId("column").value !== table.column) query.column = byId("column").value;
   const blocks = [];
@@ -87,6 +104,11 @@ function bytesOf(base64) {
 function draw() {
   const size = table?.total === undefined ? "" : ` · ${say.rows(number(table.total))}`;
   byId("file-note").textContent = table ? table.file.name + size : say.dropHelp;
+  const [hasSheets, hasHeader] = [table?.sheets?.length > 1, Number.isInteger(table?.header)];
+  byId("sheet").parentElement.hidden = !hasSheets;
+  byId("header-row").parentElement.hidden = !hasHeader;
+  byId("header-row").placeholder = table?.header ?? "";
+  byId("layout").hidden = !hasSheets && !hasHeader;
   byId("file-form").hidden = !table?.columns?.length;
   byId("job").hidden = !job;
   if (!job) return;
@@ -102,6 +124,7 @@ byId("file").addEventListener("change", ({ target }) => {
   choose(target.files[0]);
   target.value = ""; // so that the same file can be chosen again once it is put right
 });
+byId("layout").addEventListener("change", () => inspect(table));
 byId("column").addEventListener("change", preview);
 byId("file-form").addEventListener("change", reset);
 byId("stop").addEventListener("click", reset);
