@@ -14,24 +14,21 @@ import server
 import tagging
 import typer
 from harness import HERE, Inputs, run
-from worker import ENGINES, PEERS
 
 # Scoring is hungry, and would raise the peak memory of every later child, so it comes last.
 Section = StrEnum("Section", "tag locate commands shapes cores layers load uploads peers locating accuracy")
-System = StrEnum("System", [*ENGINES, *PEERS])
 NEEDS = {"peers": "--treebanks", "accuracy": "--treebanks", "locating": "--gold"}
 DIALECTS = HERE.parent / "data" / "dialects"
 
 
 def main(
-    prose: Annotated[list[Path], typer.Argument(exists=True, help="Unseen Italian. The peers get the first file.")],
+    prose: Annotated[list[Path], typer.Argument(exists=True, help="Unseen Italian.")],
     posts: Annotated[list[Path], typer.Option(exists=True, help="Dialect texts to locate.")] = [DIALECTS],  # noqa: B006
     size: Annotated[float, typer.Option(min=0.01, help="MB of text in the large inputs.")] = 100,
     only: Annotated[list[Section] | None, typer.Option(help="A section to print; repeat it for several.")] = None,
     treebanks: Annotated[Path | None, typer.Option(exists=True, help="Holds train/ and the split.")] = None,
     split: Annotated[str, typer.Option(help="The folder of treebanks to score on.")] = "test",
-    system: Annotated[list[System] | None, typer.Option(help="A tagger to compare; repeat it for several.")] = None,
-    minutes: Annotated[float, typer.Option(min=0.1, help="CPU minutes of training for each peer.")] = 12,
+    released: Annotated[str, typer.Option(help="spaCy's released pipeline, or its folder.")] = "it_core_news_md",
     gold: Annotated[Path | None, typer.Option(exists=True, help="Posts with regions and coordinates.")] = None,
 ) -> None:
     """Print the manual's tables of figures: by default, all that the given data allows."""
@@ -42,9 +39,6 @@ def main(
         if not any(folder.glob("*.conllu")):
             raise typer.BadParameter(f"{folder} has no .conllu file")
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
-
-    def models() -> tagging.Models:
-        return tagging.models(system or list(System), treebanks, minutes)
 
     with TemporaryDirectory() as scratch:
         inputs = Inputs(Path(scratch), prose, posts, size)
@@ -57,9 +51,9 @@ def main(
             "layers": lambda: matrix.print_layers(inputs),
             "load": lambda: server.print_load(inputs),
             "uploads": lambda: matrix.print_uploads(inputs),
-            "peers": lambda: tagging.print_speed(models(), prose[0], inputs.folder),
+            "peers": lambda: tagging.print_speed(prose, treebanks),
             "locating": lambda: print_locating(gold, posts),
-            "accuracy": lambda: tagging.print_accuracy(models(), treebanks / split),
+            "accuracy": lambda: tagging.print_accuracy(treebanks / split, released),
         }
         for section in Section:
             if section in (only or Section) and given[NEEDS.get(section)]:

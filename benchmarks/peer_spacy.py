@@ -1,6 +1,6 @@
-"""spaCy's small pipeline: one tok2vec of width 96 under a tagger, a morphologizer, a lemmatizer and a senter.
+"""The peer for speed, spaCy's small pipeline: a tok2vec under a tagger, a morphologizer, a lemmatizer and a senter.
 
-spaCy keeps *della* and *farlo* whole. So that the official scorer treats it fairly, a token's labels spell out those
+spaCy keeps *della* and *farlo* whole. So that it does the same job as Parlata, a token's labels spell out those
 of each of its words, and writing CoNLL-U splits them again.
 """
 
@@ -9,6 +9,7 @@ import json
 import random
 import time
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -81,24 +82,24 @@ def _example(
     return Example(nlp.make_doc(gold.text), gold)
 
 
-def load(folder: Path) -> Callable[[Iterable[str], bool], Iterator[str]]:
+def load(folder: Path) -> Callable[[Iterable[str]], Iterator[str]]:
     nlp = spacy.load(folder)
-    splits = json.loads((folder / "splits.json").read_text())
+    words_of = partial(_words, splits=json.loads((folder / "splits.json").read_text()))
 
-    def tag(texts: Iterable[str], lines: bool) -> Iterator[str]:
+    def tag(texts: Iterable[str]) -> Iterator[str]:
         for doc in nlp.pipe(texts, batch_size=TEXTS_A_BATCH):
-            yield "".join(_conllu(sentence, splits) for sentence in ([doc[:]] if lines else doc.sents))
+            yield "".join(conllu_sentence(sentence, words_of) for sentence in doc.sents)
 
     return tag
 
 
-def _conllu(sentence: Span, splits: dict[str, list[str]]) -> str:
+def conllu_sentence(sentence: Span, words_of: Callable[[Token], list[str]]) -> str:
     rows: list[str] = []
     count = 0
     for token in sentence:
         if token.is_space:
             continue
-        words = _words(token, splits)
+        words = words_of(token)
         if len(words) > 1:
             rows.append(f"{count + 1}-{count + len(words)}\t{token.text}" + "\t_" * 8)
         rows += [f"{count + place}\t{word}\t_\t_\t_\t_" for place, word in enumerate(words, 1)]

@@ -1,59 +1,60 @@
-"""Parlata's taggers beside spaCy and UDPipe 1, trained on the same treebanks."""
+"""Parlata's taggers beside spaCy: its small pipeline for speed, and its released one for accuracy."""
 
 import io
 import re
-from collections.abc import Iterator
+import statistics
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from harness import HERE, print_table, work
-from worker import ENGINES, PEERS
+from harness import HERE, PARLATA, Run, print_table, run, work
+from worker import ENGINES
 
-NAMES = {"spacy": "spaCy", "udpipe": "UDPipe 1"} | {engine: f"`{engine}`" for engine in ENGINES}
-NAMES |= {f"{engine}-pipe": f"`{engine}`, `pipe` alone" for engine in ENGINES}
 MEASURES = {"Words": "Words", "Sentences": "Sentences", "UPOS": "UPOS", "Features": "UFeats", "Lemmas": "Lemmas"}
 WORD_ROW = re.compile(r"^(\d+)((?:\t[^\t\n]*){5})\t.*$", re.MULTILINE)
-Models = dict[str, Path | None]
+REPEATS = 3  # of Parlata's runs, which are short
+PEER_MINUTES = 0.5  # of training, which does not change its speed
 
 
-def models(systems: list[str], treebanks: Path, minutes: float) -> Models:
-    return {name: _trained(name, treebanks / "train", minutes) if name in PEERS else None for name in systems}
-
-
-def _trained(peer: str, treebanks: Path, minutes: float) -> Path:
-    """The folder of a peer's model, which is trained unless the cache has it."""
-    folder = HERE / ".cache" / f"{peer}-{minutes:g}-minutes"
+def _small_pipeline(treebanks: Path) -> Path:
+    """The folder of the peer's model, which is trained unless the cache has it."""
+    folder = HERE / ".cache" / "spacy"
     if not folder.exists():
-        unfinished = folder.with_name(f"{folder.name}.partial")
+        unfinished = folder.with_suffix(".partial")
         unfinished.mkdir(parents=True, exist_ok=True)
-        work("train", peer, unfinished, treebanks, minutes)
+        work("train_peer", unfinished, treebanks / "train", PEER_MINUTES)
         unfinished.rename(folder)
     return folder
 
 
-def print_speed(models: Models, text: Path, scratch: Path) -> None:
-    """Every system is credited with the same number of words: those in the first one's output."""
-    models = models | {f"{engine}-pipe": None for engine in ENGINES if engine in models}
-    runs = {system: work("time_system", system, model, text, scratch / system) for system, model in models.items()}
-    with (scratch / next(iter(runs))).open(encoding="utf-8") as file:
-        words = sum(1 for line in file if WORD_ROW.match(line))
-    rates = {system: words / run.output["seconds"] for system, run in runs.items()}
-    peers = [peer for peer in PEERS if peer in models]
-    print(f"{words:,} words.\n")
+def print_speed(texts: list[Path], treebanks: Path) -> None:
     print_table(
-        ["System", "Words/s", *(f"× {NAMES[peer]}" for peer in peers), "Sentence, ms", "Start-up, s", "Memory, MB"],
-        (
-            [NAMES[name], rate, *(rate / rates[peer] for peer in peers), times["ms"], times["start_up"], peak]
-            for (name, rate), (_, _, peak, times) in zip(rates.items(), runs.values(), strict=True)
-        ),
+        ["Words", "System", "CPU seconds", "Words/s", "× spaCy", "Memory, MB"],
+        (row for text in texts for row in _speed_rows(text, _small_pipeline(treebanks))),
     )
 
 
-def print_accuracy(models: Models, folder: Path) -> None:
-    print_table(["Treebank", "System", *MEASURES], _accuracy_rows(models, sorted(folder.glob("*.conllu"))))
+def _speed_rows(text: Path, peer: Path) -> Iterator[list[Any]]:
+    """Each run is a whole process. Every system is credited with the words of Parlata's default."""
+    command = [*PARLATA, "tag", text, "--jobs", "1", "--to", "conllu", "--engine"]
+    words = work("read_lemmas", ENGINES[0], text).output
+    systems: dict[str, Callable[[], Run]] = {}
+    for engine in ENGINES:
+        systems[f"`{engine}`, the command"] = lambda engine=engine: run([*command, engine])
+        systems[f"`{engine}`, Python"] = lambda engine=engine: work("read_lemmas", engine, text)
+    spacy = work("write_with_peer", peer, text)
+    yield [words, "spaCy", spacy.cpu_seconds, words / spacy.cpu_seconds, 1, spacy.peak_mb]
+    for name, start in systems.items():
+        runs = [start() for _ in range(REPEATS)]
+        seconds = statistics.median(own.cpu_seconds for own in runs)
+        yield ["", name, seconds, words / seconds, spacy.cpu_seconds / seconds, runs[0].peak_mb]
 
 
-def _accuracy_rows(models: Models, paths: list[Path]) -> Iterator[list[str]]:
+def print_accuracy(folder: Path, released: str) -> None:
+    print_table(["Treebank", "System", *MEASURES], _accuracy_rows(sorted(folder.glob("*.conllu")), released))
+
+
+def _accuracy_rows(paths: list[Path], released: str) -> Iterator[list[str]]:
     from udtools import udeval
 
     def flat(conllu: str) -> Any:
@@ -61,9 +62,10 @@ def _accuracy_rows(models: Models, paths: list[Path]) -> Iterator[list[str]]:
         rows = WORD_ROW.sub(lambda row: f"{row[1]}{row[2]}\t{int(row[1] != '1')}\tdep\t_\t_", conllu)
         return udeval.load_conllu(io.StringIO(rows), "", {})
 
-    outputs = {system: work("predict", system, model, paths).output for system, model in models.items()}
+    systems = {f"`{engine}`": engine for engine in ENGINES} | {"spaCy": released}
+    outputs = {name: work("predict", system, paths).output for name, system in systems.items()}
     for place, path in enumerate(paths):
         gold = flat(path.read_text(encoding="utf-8"))
-        for system, output in outputs.items():
+        for name, output in outputs.items():
             scores = udeval.evaluate(gold, flat(output[place]))
-            yield [path.stem, NAMES[system], *(f"{100 * scores[measure].f1:.2f}" for measure in MEASURES.values())]
+            yield [path.stem, name, *(f"{100 * scores[measure].f1:.2f}" for measure in MEASURES.values())]

@@ -12,27 +12,22 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-import texts
-
-PEERS = ("spacy", "udpipe")
 ENGINES = ("network", "vest")
 
 Tag = Callable[[Iterable[str], bool], Iterator[str]]
 
 
-def _load(system: str, model: str) -> Tag:
-    """A function from texts to CoNLL-U. An engine followed by "-pipe" tags and writes nothing."""
-    if system in PEERS:
-        return import_module(f"peer_{system}").load(Path(model))
+def _load(system: str) -> Tag:
+    """A function from texts to CoNLL-U. A system is one of Parlata's engines, or a released spaCy pipeline."""
+    if system not in ENGINES:
+        return import_module("peer_released").load(system)
 
     from parlata import Tagger
     from parlata.formats.tagged import Source, render
 
-    tagger = Tagger(engine=system.removesuffix("-pipe"))
-
     def tag(texts: Iterable[str], lines: bool) -> Iterator[str]:
-        for row, document in enumerate(tagger.pipe(texts, lines=lines), 1):
-            yield "" if system.endswith("-pipe") else render(document, Source("text", row), "conllu")
+        for batch in Tagger(system).batches(texts, lines):
+            yield render(batch, [Source("text", 1)] * len(batch.texts), "conllu").decode()
 
     return tag
 
@@ -45,7 +40,7 @@ def _seconds(function: Callable[[Any], object], argument: Any) -> float:
 
 def _time(prepare: Callable[[list[str]], Any], run: Callable[[Any], object], large: list[str], kind: str) -> dict:
     """The large input meets cold caches, and the short ones meet them as it leaves them."""
-    first, *others = texts.SHORT[kind]
+    first, *others = import_module("texts").SHORT[kind]
     run(prepare([first]))
     start_up = time.process_time()
     seconds = _seconds(run, prepare(large))
@@ -58,27 +53,30 @@ def time_layer(job: str, options: dict[str, Any], kind: str, path: str) -> dict[
     return _time(*layer, Path(path).read_text(encoding="utf-8").splitlines(), kind)
 
 
-def time_system(system: str, model: str, path: str, output: str) -> dict[str, float]:
-    tag = _load(system, model)
-    paragraphs = Path(path).read_text(encoding="utf-8").split("\n\n")
-    with Path(output).open("w", encoding="utf-8") as file:
-
-        def run(batch: list[str]) -> None:
-            """Only the large input is written, since its words are counted."""
-            (file.writelines if batch == paragraphs else list)(tag(batch, False))
-
-        return _time(list, run, paragraphs, "prose")
+def _paragraphs(path: str) -> Iterator[str]:
+    with Path(path).open(encoding="utf-8") as file:
+        yield from filter(None, map(str.strip, file))
 
 
-def train(system: str, model: str, treebanks: str, minutes: float) -> None:
+def read_lemmas(engine: str, path: str) -> int:
+    from parlata import Tagger
+
+    return sum(len([word.lemma for word in document.words]) for document in Tagger(engine).pipe(_paragraphs(path)))
+
+
+def write_with_peer(model: str, path: str) -> int:
+    return sum(map(len, import_module("peer_spacy").load(Path(model))(_paragraphs(path))))
+
+
+def train_peer(model: str, treebanks: str, minutes: float) -> None:
     from treebanks import read_treebanks
 
-    import_module(f"peer_{system}").train(read_treebanks(Path(treebanks)), Path(model), minutes)
+    import_module("peer_spacy").train(read_treebanks(Path(treebanks)), Path(model), minutes)
 
 
-def predict(system: str, model: str, treebanks: list[str]) -> list[str]:
+def predict(system: str, treebanks: list[str]) -> list[str]:
     """CoNLL-U for each treebank's raw text: its sentences joined by spaces, or one post a line for PoSTWITA."""
-    tag = _load(system, model)
+    tag = _load(system)
     outputs = []
     for path in map(Path, treebanks):
         rows = path.read_text(encoding="utf-8").split("\n")
@@ -89,7 +87,7 @@ def predict(system: str, model: str, treebanks: list[str]) -> list[str]:
 
 
 def make_input(kind: str, sources: list[str], megabytes: float, path: str) -> None:
-    texts.write(kind, sources, megabytes, Path(path))
+    import_module("texts").write(kind, sources, megabytes, Path(path))
 
 
 if __name__ == "__main__":

@@ -1,10 +1,12 @@
-"""The quickest cache that Python has: a dictionary."""
+"""Caches that take no lock, so that threads never wait and a forked process never inherits a held one."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Generic, TypeVar
+
+T = TypeVar("T")
 
 
-class Filled(dict[Any, Any]):
+class Memo(dict[Any, Any]):
     """A dictionary that computes what it lacks. Its owner bounds it."""
 
     def __init__(self, compute: Callable[[Any], Any]) -> None:
@@ -13,3 +15,13 @@ class Filled(dict[Any, Any]):
     def __missing__(self, key: Any) -> Any:
         self[key] = value = self._compute(key)
         return value
+
+
+class lazy(Generic[T]):
+    """`functools.cached_property`, without the lock that Python 3.11 shares among all of a class's instances."""
+
+    def __init__(self, compute: Callable[[Any], T]) -> None:
+        self._compute, self.__doc__ = compute, compute.__doc__
+
+    def __get__(self, instance: Any, owner: type | None = None) -> T:
+        return self if instance is None else vars(instance).setdefault(self._compute.__name__, self._compute(instance))  # type: ignore[return-value]

@@ -4,10 +4,17 @@ from collections.abc import Iterator
 
 from parlata.locating.guess import Guess
 from parlata.locating.locator import Locator
-from parlata.tagging.document import Document, Sentence
+from parlata.tagging.batch import TokenTable, objects
+from parlata.tagging.document import Document, Sentence, documents
 
 # A word that the tagger reads as standard Italian must weigh this much to be called dialect.
 STANDARD_WEIGHT = 1.5
+
+
+def add_origins(batch: TokenTable, locator: Locator) -> None:
+    """Give a batch its column of origins."""
+    homes = ((document, origins(document, locator)) for document in documents(batch))
+    batch.tokens["origin"] = objects(own.get(start) for document, own in homes for start in document.column("start"))
 
 
 def origins(document: Document, locator: Locator) -> dict[int, str]:

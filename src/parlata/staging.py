@@ -15,3 +15,13 @@ def contents(folder: Path) -> set[str]:
 def partial_name(path: Path) -> Path:
     """A hidden name beside a path, for its content while that is incomplete."""
     return path.with_name(f".{path.name[:40]}.{os.urandom(4).hex()}.partial")
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write a file that nobody can find half written."""
+    partial = partial_name(path)
+    try:
+        partial.write_bytes(content)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -10,12 +10,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import orjson
 import safetensors.numpy
 
 from parlata.errors import InputError, ModelError
 from parlata.staging import contents, partial_name
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 BUNDLED = Path(__file__).parent / "models"
 MANIFEST, TABLES, ARRAYS, CARD = "model.json", "tables.json", "arrays.safetensors", "README.md"
 
@@ -30,6 +31,8 @@ class Model:
     arrays: dict[str, np.ndarray] = field(default_factory=dict)
     sources: list[dict[str, str]] = field(default_factory=list)  # each has a name and a licence
     scores: Mapping[str, Any] = field(default_factory=dict)
+    recipe: Mapping[str, Any] = field(default_factory=dict)  # the settings and the data that it was trained with
+    format: int = FORMAT_VERSION  # whoever reads an older one upgrades it
 
 
 def load_model(folder: str | PathLike[str], kind: str) -> Model:
@@ -51,10 +54,12 @@ def load_model(folder: str | PathLike[str], kind: str) -> Model:
         return Model(
             kind,
             manifest["engine"],
-            json.loads(tables),
+            orjson.loads(tables),
             safetensors.numpy.load(arrays),
             manifest["sources"],
             manifest["scores"],
+            manifest.get("recipe", {}),
+            manifest["format"],
         )
     except (OSError, ValueError, LookupError, TypeError, safetensors.SafetensorError) as error:
         raise ModelError(f"The model in {folder} is damaged ({error}): copy or train it again") from error
@@ -86,11 +91,12 @@ def save_model(model: Model, folder: str | PathLike[str]) -> None:
         ARRAYS: safetensors.numpy.save({name: np.ascontiguousarray(a) for name, a in model.arrays.items()}),
     }
     manifest = {
-        "format": FORMAT_VERSION,
+        "format": model.format,
         "kind": model.kind,
         "engine": model.engine,
         "sources": model.sources,
         "scores": model.scores,
+        "recipe": model.recipe,
         "crc32": {name: zlib.crc32(content) for name, content in files.items()},
     }
     files[MANIFEST] = json.dumps(manifest, ensure_ascii=False, indent=1).encode() + b"\n"

@@ -1,10 +1,10 @@
 import json
 
-import conllu
 import pytest
 
 from parlata.errors import InputError
 from parlata.evaluation.derived import derive, gold_tokens
+from parlata.formats.gold import conllu_sentences
 from parlata.tagging.tagsets import convert
 from parlata.training.frames import learn_frames
 
@@ -19,7 +19,7 @@ def tree(text):
             rows.append([str(count), lemma, lemma, upos, "_", "_", *attachment, "_", "_"])
         else:
             rows.append([lemma, upos, *"_" * 8])
-    return conllu.parse("".join("\t".join(row) + "\n" for row in rows))[0]
+    return next(conllu_sentences(["\t".join(row) for row in rows], "tree"))
 
 
 SELECTED = "dipendere/VERB/0/root da/ADP/3/case te/PRON/1/obl"

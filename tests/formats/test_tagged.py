@@ -3,35 +3,68 @@ import io
 import json
 
 import conllu
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from udtools import Validator
 
 from parlata import InputError, Tagger
-from parlata.formats.conllu import read_blocks, retag
+from parlata.formats.conllu import read_blocks
+from parlata.formats.readers.table import ReadOptions
 from parlata.formats.tagged import Source, header, render
+from parlata.running.tag import Sentences, tag_job
 
 TAGGER = Tagger()
 SOURCE = Source("my posts.csv", 3, 100, "a\tb")
 TEXT = 'Dell’acqua, disse: "portamela"!\nUn caffe\u0300 xké nn  dormo 😴 #sonno _ |'
-PIECES = ["della", "casa", "dimmelo", "#", "_", "|", '"', "=", ".", " ", " ", "\n", "\t", "e\u0300", "l'", "\\"]
+PIECES = [
+    "della",
+    "casa",
+    "dimmelo",
+    "#",
+    "_",
+    "%d",
+    "%",
+    "|",
+    '"',
+    "=",
+    ".",
+    " ",
+    " ",
+    "\n",
+    "\t",
+    "e\u0300",
+    "l'",
+    "\\",
+]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=15).map("".join)
 
 
 def again(text, format="conllu"):
-    return "".join(retag(TAGGER, read_blocks(text.split("\n"), "in.conllu"), format, "in.conllu"))
+    sentences = Sentences("in.conllu", list(read_blocks(text.split("\n"), "in.conllu")))
+    return tag_job(TAGGER, format, ReadOptions()).work(sentences).decode()
+
+
+def rendered(document, format):
+    return render(document.batch, [SOURCE], format).decode()
+
+
+@given(st.lists(TEXTS, max_size=4), st.sampled_from(["conllu", "tsv", "jsonl", "table"]))
+def test_a_batch_is_written_as_its_texts_are(texts, format):
+    together = render(TAGGER.tag_texts(texts), [SOURCE] * len(texts), format).decode()
+    assert together == "".join(rendered(TAGGER(text), format) for text in texts)
 
 
 @pytest.mark.parametrize("explain", [False, True])
 def test_conllu_passes_the_official_validator(tmp_path, explain):
     path = tmp_path / "out.conllu"
-    path.write_text(render(Tagger(explain=explain)(TEXT), SOURCE, "conllu"), "utf-8")
+    path.write_text(rendered(Tagger(explain=explain)(TEXT), "conllu"), "utf-8")
     assert Validator(lang="it", level=1, output=None).validate_files([str(path)]).passed()
 
 
 def test_conllu_names_its_source_and_carries_offsets():
-    first = conllu.parse(render(TAGGER("Vado al mare."), SOURCE, "conllu"))[0]
+    first = conllu.parse(rendered(TAGGER("Vado al mare."), "conllu"))[0]
     assert dict(first.metadata) == {
         "sent_id": "my_posts.csv:3:100",
         "file": "my posts.csv",
@@ -49,7 +82,7 @@ def test_conllu_names_its_source_and_carries_offsets():
 
 @given(TEXTS)
 def test_conllu_round_trips(text):
-    written = render(TAGGER(text, lines=True), SOURCE, "conllu")
+    written = rendered(TAGGER(text, lines=True), "conllu")
     assert again(written) == written
 
 
@@ -57,9 +90,9 @@ def test_conllu_round_trips(text):
 def test_every_format_has_the_same_words(text):
     document = TAGGER(text)
     expected = [(word.form, word.lemma, word.upos, word.start + 100) for word in document.words]
-    lines = render(document, SOURCE, "jsonl").splitlines()
+    lines = rendered(document, "jsonl").splitlines()
     words = [word for line in lines for word in json.loads(line)["words"]]
-    rows = csv.DictReader(io.StringIO(header("tsv") + render(document, SOURCE, "tsv")), delimiter="\t")
+    rows = csv.DictReader(io.StringIO(header("tsv") + rendered(document, "tsv")), delimiter="\t")
     for found in words, rows:
         assert [(word["form"], word["lemma"], word["upos"], int(word["start"])) for word in found] == expected
 
@@ -98,7 +131,9 @@ def test_the_reader_gives_sentences_or_an_input_error(rows):
 
 
 def test_a_table_shows_reasons_and_cannot_drive_the_terminal():
-    table = render(Tagger(explain=True)("La porta \x1b[2J"), SOURCE, "table", {3: "Lazio"})
+    document = Tagger(explain=True)("La porta \x1b[2J")
+    document.batch.tokens["origin"] = np.where(document.batch.tokens["start"] == 3, "Lazio", None)
+    table = rendered(document, "table")
     assert "\x1b" not in table
     assert "why: network" in table
     assert "(from Lazio)" in table

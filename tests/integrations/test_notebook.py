@@ -2,7 +2,7 @@ from parlata import Guess, Locator, Tagger
 from parlata.integrations.notebook import Summary
 
 ROMAN = "Aò, daje che annamo a magnà"
-MAP = 'src="data:image/png;base64,'
+MAP = 'src="data:image/'
 
 
 def test_a_document_is_a_table_of_its_first_words():

@@ -26,6 +26,11 @@ def readings(token):
         ("anche_se", "multiword", "anche_se/anche se/SCONJ"),
         ("MILANO", "place", "MILANO/Milano/PROPN"),
         ("Marzo", "time", "Marzo/marzo/NOUN"),
+        ("vogliam", "analyser:apocope", "vogliam/volere/VERB"),
+        ("bicchier", "analyser:apocope", "bicchier/bicchiere/NOUN"),
+        ("avea", "analyser:old", "avea/avere/AUX"),
+        ("sanza", "analyser:old", "sanza/senza/ADP"),
+        ("vedevasi", "analyser:old", "vedeva/vedere/VERB si/si/PRON"),
         ("uova", "lemma", "uova/uovo/NOUN"),
         ("tacque", "verb", "tacque/tacere/VERB"),
         ("pag.", "abbreviation", "pag./pagina/NOUN"),
@@ -67,9 +72,7 @@ def test_a_step_finds_the_reading(token, step, words):
     assert (step, words) in readings(token)
 
 
-@pytest.mark.parametrize(
-    "token", ["nulla", "profumi", "intensi", "parlavalo", "farelo", "dilo", "portalomi", "cavallo"]
-)
+@pytest.mark.parametrize("token", ["nulla", "profumi", "intensi", "farelo", "dilo", "portalomi", "cavallo"])
 def test_only_a_form_that_takes_clitics_is_split(token):
     assert all(len(reading.words) == 1 for reading in LEXICON.readings(token) if reading.step != "guesser")
 

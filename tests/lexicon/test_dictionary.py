@@ -109,7 +109,7 @@ def test_odd_strings_are_not_words(dictionary, form):
 
 @given(st.lists(st.builds(Entry, WORDS, WORDS, st.sampled_from(["NOUN", "ADJ"]), st.just("S"), WORDS), unique=True))
 def test_packing_keeps_every_entry_in_order(entries):
-    dictionary = Dictionary(pack(entries, {"zz": 3.21}, {}))
+    dictionary = Dictionary(pack(dict.fromkeys(entries, 1), {"zz": 3.21}, {}))
     assert sorted(dictionary.forms()) == sorted({entry.form for entry in entries})
     assert dictionary.zipf("zz") == 3.21
     for form in dictionary.forms():

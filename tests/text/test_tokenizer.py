@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from parlata.lexicon.cascade import Lexicon
-from parlata.text.sentences import BOUNDARY, punctuated_ends
+from parlata.text.sentences import punctuated_ends
 from parlata.text.tokenizer import tokenize
+from parlata.text.tokens import BOUNDARY
 
 WORDS = Lexicon.bundled().wordlist
 PIECES = [*"'’.,:;-/@#()[]\"?!… \n\r\t\u00a0\u0301\u200d", "art", "po", "citta", "http://", "3", "E", "l", "😍", "\n\n"]
@@ -14,7 +15,7 @@ TEXTS = st.one_of(st.text(max_size=60), st.lists(st.sampled_from(PIECES), max_si
 
 
 def cut(text):
-    return " ".join(tokenize(text, WORDS)[0].forms)
+    return " ".join(tokenize(text, WORDS).forms)
 
 
 @pytest.mark.parametrize(
@@ -42,6 +43,9 @@ def cut(text):
         ("qui▶http://example.com/a😍 e http://…", "qui ▶ http://example.com/a 😍 e http://…"),
         ("[USER] ma dai!!! boh...", "[USER] ma dai !!! boh ..."),
         ("un nuovo provvedim... http://example.com", "un nuovo provvedim... http://example.com"),
+        ("a 30°C, ½ litro, 3 m², ciao a tuttə", "a 30 °C , ½ litro , 3 m² , ciao a tuttə"),
+        ("il D.Lgs. n. 81/2008 e l'appart. al primo piano", "il D.Lgs. n. 81/2008 e l' appart. al primo piano"),
+        ("la guerra[12] finì.¹ Poi", "la guerra [12] finì . ¹ Poi"),
         ("che bello... http://example.com", "che bello ... http://example.com"),
     ],
 )
@@ -67,8 +71,8 @@ def test_tokens(text, tokens):
     ],
 )
 def test_a_line_break_is_a_boundary_unless_the_next_line_continues(text, pieces):
-    assert (tokenize(text, WORDS)[1] == BOUNDARY).sum() == pieces
-    assert (tokenize(text, WORDS, lines=True)[1] == BOUNDARY).sum() == len(list(filter(None, text.splitlines())))
+    assert (tokenize(text, WORDS).gaps == BOUNDARY).sum() == pieces
+    assert (tokenize(text, WORDS, lines=True).gaps == BOUNDARY).sum() == len(list(filter(None, text.splitlines())))
 
 
 @pytest.mark.parametrize(
@@ -83,18 +87,18 @@ def test_a_line_break_is_a_boundary_unless_the_next_line_continues(text, pieces)
     ],
 )
 def test_punctuation_ends_sentences(text, lasts):
-    tokens, gaps = tokenize(text, WORDS)
-    assert [tokens.forms[last] for last in punctuated_ends(tokens.forms, gaps, WORDS)] == lasts
+    tokens = tokenize(text, WORDS)
+    assert [tokens.forms[last] for last in punctuated_ends(tokens.forms, tokens.gaps, WORDS)] == lasts
 
 
 @given(TEXTS, st.booleans())
 def test_tokens_slice_the_text_and_drop_only_white_space(text, lines):
-    tokens, gaps = tokenize(text, WORDS, lines)
+    tokens = tokenize(text, WORDS, lines)
     assert tokens.forms == [text[start:end] for start, end in zip(tokens.starts, tokens.ends, strict=True)]
     assert "".join(tokens.forms) == "".join(text.split())
-    assert list(gaps[-1:]) == [BOUNDARY] * bool(tokens.forms)
+    assert list(tokens.gaps[-1:]) == [BOUNDARY] * bool(tokens.forms)
 
 
 @pytest.mark.parametrize("blob", ["data:image/png;base64,iVBOR+w0/KGgo=", "/9j/4AAQ+kZJ" * 5000, "ah" * 20_000])
 def test_an_inline_image_or_an_endless_word_is_one_token(blob):
-    assert tokenize(f"Ecco ({blob}) qui", WORDS)[0].forms == ["Ecco", "(", blob, ")", "qui"]
+    assert tokenize(f"Ecco ({blob}) qui", WORDS).forms == ["Ecco", "(", blob, ")", "qui"]

@@ -15,7 +15,6 @@ def silver(tmp_path_factory):
     folder = tmp_path_factory.mktemp("silver")
     lines = random.Random(0).sample((TEXT / "everyday.txt").read_text("utf-8").splitlines(), 360)
     for name, part in ("train", lines[:300]), ("test", lines[300:]):
-        documents = enumerate(Tagger().pipe(part, lines=True))
-        text = "".join(render(document, Source(name, row), "conllu") for row, document in documents)
-        (folder / f"{name}.conllu").write_text(text, "utf-8")
+        sources = [Source(name, row) for row in range(len(part))]
+        (folder / f"{name}.conllu").write_bytes(render(Tagger().tag_texts(part, lines=True), sources, "conllu"))
     return folder

@@ -8,10 +8,14 @@ from udtools import udeval
 from parlata import InputError, ModelError, Tagger
 from parlata.cli import app
 from parlata.formats.gold import read_gold
+from parlata.formats.marked import parse_marked
 from parlata.formats.tagged import Source, render
 from parlata.lexicon.reading import Entry
-from parlata.training.tagger.lessons import nearest, prepare
-from parlata.training.tagger.recipe import Recipe
+from parlata.tagging.given import GivenToken
+from parlata.training.tagger.corpora import Corpus
+from parlata.training.tagger.examples import fitting, nearest, prepare
+from parlata.training.tagger.recipe import NetworkRecipe
+from parlata.training.tagger.train import network_model
 
 
 def run(*arguments):
@@ -34,7 +38,8 @@ def test_a_trained_tagger_learns_and_loads(silver, tmp_path, options, least):
     assert "train.conllu" in (tmp_path / "model" / "README.md").read_text()
 
 
-def test_the_network_learns_from_a_teacher(silver, tmp_path):
+@pytest.fixture
+def teacher(tmp_path):
     from tokenizers import Tokenizer, models, processors
     from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
 
@@ -46,26 +51,55 @@ def test_the_network_learns_from_a_teacher(silver, tmp_path):
     BertModel(BertConfig(vocab_size=len(pieces), hidden_size=12, intermediate_size=12)).save_pretrained(
         tmp_path / "tiny"
     )
+    return tmp_path / "tiny"
+
+
+def test_the_network_learns_from_a_teacher(silver, teacher, tmp_path):
     (tmp_path / "plain.txt").write_text("Il sommergibile scende.\n\nLa nave e il sommergibile partono.\n")
-    options = ["--teacher", tmp_path / "tiny", "--unlabelled", tmp_path / "plain.txt", "--epochs", "0"]
+    options = ["--teacher", teacher, "--unlabelled", tmp_path / "plain.txt", "--epochs", "0"]
     run("train", "tagger", silver / "train.conllu", "-o", tmp_path / "model", *options)
     assert scores(silver / "test.conllu", "--model", tmp_path / "model")["raw text"]["UPOS"] > 85
-    assert "sommergibile" in json.loads((tmp_path / "model" / "tables.json").read_bytes())["clues"]["lemma"]
+    assert "sommergibile" in json.loads((tmp_path / "model" / "tables.json").read_bytes())["features"]["lemma"]
 
 
-def test_teachers_are_averaged_and_overrule_only_a_retagged_treebank(tmp_path, monkeypatch):
-    from parlata.training.tagger import teacher
-    from parlata.training.tagger.examples import Examples
+def test_a_second_build_resumes_and_labels_only_what_is_new(silver, teacher, tmp_path, monkeypatch):
+    from parlata.training.tagger.student import Student
+    from parlata.training.tagger.teacher import Teacher
+
+    gold, text = Corpus("gold", read_gold([silver / "test.conllu"])[0]), ["La nave parte.", "Il sale è finito."]
+    recipe = NetworkRecipe(epochs=0, teacher=str(teacher), width=8, second_width=8, homograph_share=0.2)
+    first = network_model([gold, Corpus("plain", text=text)], recipe, tmp_path)
+    assert first.recipe["width"] == 8 and list(first.recipe["corpora"]) == ["gold", "plain"]
+
+    labelled, probabilities = [], Teacher.probabilities
+    monkeypatch.setattr(Teacher, "fine_tune", None)
+    monkeypatch.setattr(Teacher, "probabilities", lambda *call: labelled.extend(call[1]) or probabilities(*call))
+    network_model([gold, Corpus("plain", text=[*text, "Sale la marea."])], recipe, tmp_path)
+    monkeypatch.setattr(Student, "loss", None)
+    second = network_model([gold, Corpus("plain", text=text)], recipe, tmp_path)
+    assert len(labelled) == 1
+    assert (first.arrays["embeddings"] == second.arrays["embeddings"]).all()
+
+
+def test_the_teacher_overrules_only_a_retagged_treebank(tmp_path):
+    from parlata.training.tagger.dataset import Dataset
+    from parlata.training.tagger.labels import Labels, teach
 
     (tmp_path / "current.txt").write_text("la DET\nporta NOUN\n")
     (tmp_path / "older.txt").write_text("una DET\nporta NOUN\n")
-    examples = Examples(prepare(read_gold([tmp_path])), ["mi porta"])
-    tags = np.array([name.partition(" ")[0] for name in examples.classes])
-    offered = tags[examples.candidates[examples.types]]
-    monkeypatch.setattr(teacher, "opinion", lambda _, __, seed: (offered == ("VERB" if seed else "ADJ")).astype("f2"))
-    teacher.teach(examples, Recipe(teachers=3, retagged=(1,)))
-    assert tags[examples.answers[1::2, 0]].tolist() == ["NOUN", "VERB", "VERB"]
-    assert 0 < examples.answer_weights[-1][tags[examples.answers[-1]] == "ADJ"].sum() < 0.34
+    current, older = read_gold([tmp_path])
+    corpora = [Corpus("current", current), Corpus("older", older, retagged=True), Corpus("plain", text=["mi porta"])]
+    dataset = Dataset(prepare(corpora), corpora)
+    tags, labels = np.array([name.partition(" ")[0] for name in dataset.classes]), Labels(dataset, tmp_path)
+    labels.slots[:, 0], labels.probabilities[:, 0] = (tags[dataset.candidates[dataset.types]] == "VERB").argmax(1), 1
+    teach(dataset, labels)
+    assert tags[dataset.answers[1::2, 0]].tolist() == ["NOUN", "VERB", "VERB"]
+
+
+def test_a_mark_picks_its_reading():
+    text, (verb, name) = parse_marked("7\tAbito{abitare p1s} a Como{Como NP}.")
+    assert (text, text[verb.offset], name.offset) == ("Abito a Como.", "o", 11)
+    assert [reading.words[0].lemma for reading in fitting(verb, Tagger().readings("Abito"))] == ["abitare"]
 
 
 def test_words_and_tags_of_another_tagset_train_and_score(silver, tmp_path):
@@ -85,12 +119,13 @@ def test_scores_are_the_official_scorer_s(silver, tmp_path):
     """The gold file disagrees with the tagger on tokens, splits, sentences, tags and lemmas."""
     posts = ["Dai che nn vengo dal dott. Neri... portali tu!", "Rosa dei venti", "ci-siamo, che ne dici? Dillo"]
     odd = [post.replace("-", " - ").split() for post in posts]
-    documents = [*Tagger("vest").pipe_tokens(odd, split=False), *Tagger("vest").pipe(posts, lines=True)]
-    text = "".join(render(document, Source("odd", row), "conllu") for row, document in enumerate(documents))
+    whole = [[GivenToken(form, [form]) for form in forms] for forms in odd]
+    batches = Tagger("vest").tag_given(whole), Tagger("vest").tag_texts(posts, lines=True)
+    text = b"".join(render(batch, [Source("odd", 1)] * len(posts), "conllu") for batch in batches).decode()
     gold = tmp_path / "gold.conllu"
     gold.write_text(text + (silver / "test.conllu").read_text("utf-8").replace("\tADJ\t", "\tNOUN\t"), "utf-8")
     raw = " ".join(sentence.text for sentence in read_gold([gold])[0].sentences)
-    (tmp_path / "found.conllu").write_text(render(Tagger()(raw), Source("raw", 1), "conllu"), "utf-8")
+    (tmp_path / "found.conllu").write_bytes(render(Tagger()(raw).batch, [Source("raw", 1)], "conllu"))
 
     def loaded(path):
         """The scorer wants trees, so every word hangs from the first."""

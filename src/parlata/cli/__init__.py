@@ -1,5 +1,6 @@
 """The parlata command."""
 
+import gc
 import io
 import signal
 import sys
@@ -13,6 +14,7 @@ from parlata.cli import (
     evaluate_tagger,
     locate,
     map,
+    refresh,
     serve,
     sweep,
     tag,
@@ -60,6 +62,7 @@ app.command("tag")(tag.command)
 app.command("locate")(locate.command)
 app.command("analyze")(analyze.command)
 app.command("map")(map.command)
+app.command("refresh")(refresh.command)
 app.command("serve")(serve.command)
 app.command("sweep")(sweep.command)
 app.add_typer(train, name="train")
@@ -80,5 +83,6 @@ def main() -> None:
     except OSError as error:
         sys.exit(": ".join(str(part) for part in ("parlata", error.filename, error.strerror or error) if part))
     finally:
+        gc.freeze()  # or the last collection would free a model and its cache, object by object
         # Libraries that were stopped in mid-write complain again as they are collected, which adds nothing.
         sys.unraisablehook = lambda _: None

@@ -24,8 +24,8 @@ def command(
         raise InputError("A word is empty: give the words to analyse")
     tagger = open_tagger(None, model, "ud", lexicon, explain=True)
     for document in tagger.pipe(words, lines=True):
-        for index, token in enumerate(document.tokens):
-            readings, note = tagger.readings(token.text), document.columns.notes[index]
+        for token, form, note in zip(document.tokens, document.column("form"), document.column("note"), strict=True):
+            readings = tagger.readings(form)
             if as_json:
                 multiword = (
                     {"multiword": note.multiword, "multiword_upos": note.multiword_upos} if note.multiword else {}

@@ -61,12 +61,17 @@ def read_options(
 
 
 def open_tagger(
-    engine: str | None, model: Path | None, tagset: str, lexicon: Path | None, explain: bool = False
+    engine: str | None,
+    model: Path | None,
+    tagset: str,
+    lexicon: Path | None,
+    explain: bool = False,
+    stops_only: bool = False,
 ) -> "Tagger":
     from parlata.tagging.tagger import Tagger
 
     if model and engine:
         raise InputError("A model folder has its own engine: give the folder or --engine, not both")
     if model:
-        return Tagger.load(model, tagset, lexicon, explain)
-    return Tagger(engine or "network", tagset, lexicon, explain)
+        return Tagger.load(model, tagset, lexicon, explain, stops_only)
+    return Tagger(engine or "network", tagset, lexicon, explain, stops_only)

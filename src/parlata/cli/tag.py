@@ -45,6 +45,9 @@ def command(
     lexicon: Lexicon = None,
     explain: Annotated[bool, typer.Option("--explain", help="Add each word's readings and why one won.")] = False,
     origin: Annotated[bool, typer.Option("--origin", help="Say where each dialect word is from.")] = False,
+    stops_only: Annotated[
+        bool, typer.Option("--stops-only", help="Within a paragraph, end sentences only at . ! and ?")
+    ] = False,
     model: ModelFolder = None,
     encoding: Encoding = None,
     jobs: Jobs = None,
@@ -61,13 +64,13 @@ def command(
         raise InputError(f"-t takes plain text: give {source_format} as a FILE or on standard input")
     plan = Plan.make(files, texts, output, jobs, ray)
     form = plan.format(to, get_args(To), piped="conllu")
-    tagger = open_tagger(engine, model, tagset, lexicon, explain)
+    tagger = open_tagger(engine, model, tagset, lexicon, explain, stops_only)
     check_output(output, [lexicon] if lexicon else [])
     homes = None
     if origin:
         from parlata.locating.locator import Locator
-        from parlata.origin import origins
+        from parlata.origin import add_origins
 
-        homes = partial(origins, locator=Locator())
+        homes = partial(add_origins, locator=Locator())
     options = read_options(files, column, encoding, sheets, header_row, source_format)
     plan.run(tag_job(tagger, form, options, homes), form, "Tagging", typed_batches(plan.texts, options))

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from parlata.formats.readers.table import ReadOptions
 
 
-class Engine(StrEnum):
+class EngineName(StrEnum):
     WORDS = "words"
     ENCODER = "encoder"
 
@@ -25,7 +25,9 @@ def command(
     context: typer.Context,
     data: Annotated[list[Path], typer.Argument(help="Tables of texts with coordinates, towns or regions.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The model folder to write.")],
-    engine: Annotated[Engine, typer.Option(help="Count words, or fine-tune a pretrained encoder.")] = Engine.WORDS,
+    engine: Annotated[
+        EngineName, typer.Option(help="Count words, or fine-tune a pretrained encoder.")
+    ] = EngineName.WORDS,
     base: Annotated[
         str | None, typer.Option(metavar="bundled|DIR", help="Add the data to what this words model knows.")
     ] = None,
@@ -60,7 +62,7 @@ def command(
     settings = options.given(context)
     check_destination(output)
     reading = read_options(data, column, encoding, sheets, header_row)
-    if engine == Engine.WORDS:
+    if engine == EngineName.WORDS:
         if settings:
             raise InputError(f"--{min(settings).replace('_', '-')} is an encoder's option: add --engine encoder")
         _train_words(data, output, base, reading)

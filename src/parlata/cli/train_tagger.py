@@ -8,9 +8,9 @@ import typer
 from parlata.cli.options import Encoding
 from parlata.errors import InputError
 from parlata.progress import note
-from parlata.training.tagger.recipe import Recipe
+from parlata.training.tagger.recipe import NetworkRecipe
 
-_DEFAULT = Recipe()
+_DEFAULT = NetworkRecipe()
 
 
 def command(
@@ -35,6 +35,7 @@ def command(
     from parlata.formats.files import read_lines
     from parlata.formats.gold import read_gold
     from parlata.storage import check_destination, save_model
+    from parlata.training.tagger.corpora import Corpus
     from parlata.training.tagger.train import network_model, vest_model
 
     if engine == "network" and (rules or paper):
@@ -45,11 +46,13 @@ def command(
         raise InputError("Unlabelled text needs a teacher to tag it: add --teacher xlm-roberta-base")
     check_destination(output)
     treebanks = read_gold(data, encoding)
+    corpora = [Corpus(f"{number} {treebank.path.name}", treebank) for number, treebank in enumerate(treebanks, 1)]
     if engine == "vest":
-        model = vest_model(treebanks, list(read_lines([rules], encoding)) if rules else None, paper)
+        model = vest_model(corpora, list(read_lines([rules], encoding)) if rules else None, paper)
     else:
-        recipe = Recipe(epochs=epochs, seed=seed, teacher=teacher)
-        model = network_model(treebanks, recipe, read_lines(unlabelled or [], encoding))
+        recipe = NetworkRecipe(epochs=epochs, seed=seed, teacher=teacher)
+        corpora += [Corpus("unlabelled", text=list(read_lines(unlabelled, encoding)))] if unlabelled else []
+        model = network_model(corpora, recipe)
     model.sources += [{"name": treebank.path.name, "licence": "its owner's terms"} for treebank in treebanks]
     save_model(model, output)
     note(f"Trained on {sum(len(treebank.sentences) for treebank in treebanks):,} sentences and saved in {output}")

@@ -1,7 +1,6 @@
 """Scoring a tagger as the CoNLL 2018 shared task does, and on given words as EVALITA 2007 did."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from difflib import SequenceMatcher
@@ -25,7 +24,7 @@ _UNIVERSAL_FEATURES = re.compile(
 
 
 class Span(NamedTuple):
-    """A token, placed by counting the characters that are not white space."""
+    """A token, placed in the text."""
 
     start: int
     end: int
@@ -44,9 +43,11 @@ class Outcome(NamedTuple):
 def score_text(tagger: Tagger, treebank: Treebank, lines: bool = False) -> dict[str, float]:
     """Return F1 scores in percent, from the sentences joined by spaces or, with `lines`, one on each line."""
     document = tagger(("\n" if lines else " ").join(sentence.text for sentence in treebank.sentences), lines)
-    gold = _spans([(token.form, token.words, 1) for sentence in treebank.sentences for token in sentence.tokens])
-    choices, _, _, confidences, sentences, _ = document.columns
-    found = _spans([(c.form, c.reading.words, confidence) for c, confidence in zip(choices, confidences, strict=True)])
+    gold, sentences = list(_gold_spans(treebank)), document.sentence_spans()
+    chosen_words = (reading.words for reading in document.batch.chosen())
+    found = list(
+        map(Span, document.column("start"), document.column("end"), chosen_words, document.column("confidence"))
+    )
     stops = accumulate((len(sentence.tokens) for sentence in treebank.sentences), initial=0)
     pairs = list(aligned(gold, found))
     words = sum(len(span.words) for span in [*gold, *found])
@@ -65,13 +66,12 @@ def score_text(tagger: Tagger, treebank: Treebank, lines: bool = False) -> dict[
     return {measure: round(100 * score, 2) for measure, score in scores.items()}
 
 
-def _spans(tokens: list[tuple[str, Words, float]]) -> list[Span]:
-    spans, start = [], 0
-    for form, words, confidence in tokens:
-        end = start + len("".join(unicodedata.normalize("NFC", form).split()))
-        spans.append(Span(start, end, words, confidence))
-        start = end
-    return spans
+def _gold_spans(treebank: Treebank) -> Iterator[Span]:
+    start = 0
+    for sentence in treebank.sentences:
+        for number, token in enumerate(sentence.tokens, 1):
+            yield Span(start, start + len(token.form), token.words)
+            start += len(token.form) + (token.space_after is not False or number == len(sentence.tokens))
 
 
 def _extents(spans: list[Span], sentences: Iterable[tuple[int, int]]) -> set[tuple[int, int]]:
@@ -151,8 +151,8 @@ def _given(sentence: GoldSentence) -> list[GivenToken]:
 
 
 def _against_pairs(tagger: Tagger, sentence: GoldSentence, document: Document) -> Iterator[tuple[str, str, str]]:
-    for token, choice in zip(sentence.tokens, document.columns.choices, strict=True):
-        true, chosen = token.words[0], choice.reading.words[0]
+    for token, reading in zip(sentence.tokens, document.batch.chosen(document.rows), strict=True):
+        true, chosen = token.words[0], reading.words[0]
         yield (token.form, true.upos, chosen.upos) if true.upos else (token.form, true.xpos, chosen.xpos)
 
 
@@ -162,9 +162,8 @@ def _against_treebank(tagger: Tagger, sentence: GoldSentence, document: Document
     if tagger.tagset == "ud":
         yield from ((true.form, true.upos, chosen.upos) for true, chosen in zip(words, document.words, strict=True))
         return
-    tree = sentence.tree()
-    labels = derive(tagger.tagset, tree, tagger.frames)
+    labels = derive(tagger.tagset, sentence, tagger.frames)
     firsts = list(accumulate((len(token.words) for token in sentence.tokens), initial=0))
-    scored = [firsts[start] for start, _ in units(tagger.tagset, *gold_tokens(tree))]
+    scored = [firsts[start] for start, _ in units(tagger.tagset, *gold_tokens(sentence))]
     for index in range(len(words)) if tagger.tagset == "vest" else scored:
         yield words[index].form, labels[index], document.words[index].xpos

@@ -1,15 +1,11 @@
-"""Reading CoNLL-U, and tagging it again with its words, comments, trees and MISC kept."""
+"""Reading CoNLL-U."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, tee
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from parlata.errors import InputError
-from parlata.formats.tagged import Source, extra_misc, render
-from parlata.tagging.document import Document
-from parlata.tagging.given import GivenToken
-from parlata.tagging.tagger import Tagger
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 MOST_LINES = 30_000  # in one sentence
@@ -82,38 +78,3 @@ def parse(block: Block, name: str) -> list[TokenRows]:
     if words < last_in_token:
         raise InputError(f"{name}, line {block.line}: the sentence ends inside a token: add its missing words")
     return tokens
-
-
-def retag(
-    tagger: Tagger,
-    blocks: Iterable[Block],
-    format: str,
-    name: str,
-    origins: Callable[[Document], dict[int, str]] | None = None,
-) -> Iterator[str]:
-    """Yield each sentence tagged afresh. Offsets index the sentence as its tokens spell it."""
-    parsed, ahead = tee((block, parse(block, name)) for block in blocks)
-    given = ([GivenToken(t.cells[FORM], [w[FORM] for w in t.words], t.space_after) for t in ts] for _, ts in ahead)
-    for (block, tokens), document in zip(parsed, tagger.pipe_tokens(given), strict=True):
-        homes = origins(document) if origins else None
-        if format == "conllu":
-            yield _rewritten(block, tokens, document, homes)
-        else:
-            yield render(document, Source(name, block.line, id=block.comment("sent_id")), format, homes)
-
-
-def _rewritten(block: Block, tokens: list[TokenRows], document: Document, origins: dict[int, str] | None) -> str:
-    for index, added in extra_misc(document, origins).items():
-        cells, names = tokens[index].cells, tuple(pair.partition("=")[0] + "=" for pair in added)
-        kept = [pair for pair in cells[MISC].split("|") if pair != "_" and not pair.startswith(names)]
-        cells[MISC] = "|".join(kept + added) if added else cells[MISC]
-    lines = []
-    for (own, words), choice in zip(tokens, document.columns.choices, strict=True):
-        if own is not words[0]:
-            lines.append("\t".join(own))
-        for cells, row in zip(words, choice.rows, strict=True):
-            cells[LEMMA:HEAD] = (row.partition("\t")[2],)
-            lines.append("\t".join(cells))
-    rewritten = iter(lines)
-    kept = [line if line[0] == "#" or "." in line.partition("\t")[0] else next(rewritten) for line in block.lines]
-    return "\n".join(kept) + "\n\n"

@@ -3,7 +3,7 @@
 import html
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from parlata.errors import InputError
 from parlata.formats import conllu
@@ -11,8 +11,21 @@ from parlata.formats.files import PathName, expand, open_text
 from parlata.lexicon.reading import XPOS, Entry, Words
 from parlata.tagging.given import GivenToken
 
-if TYPE_CHECKING:
-    from conllu import TokenList
+
+class Node(NamedTuple):
+    """A word in a dependency tree."""
+
+    id: int
+    head: int  # 0 for the root
+    deprel: str
+    lemma: str
+    upos: str
+    feats: str
+
+    @property
+    def relation(self) -> str:
+        """Without its subtype."""
+        return self.deprel.partition(":")[0]
 
 
 class GoldToken(NamedTuple):
@@ -33,16 +46,17 @@ class GoldSentence(NamedTuple):
     def text(self) -> str:
         return "".join(token.form + " " * (token.space_after is not False) for token in self.tokens).rstrip()
 
-    def tree(self) -> "TokenList":
-        """Return a CoNLL-U sentence as the conllu library has it."""
-        from conllu import parse_token_and_metadata
-        from conllu.exceptions import ParseException
-
-        assert self.block is not None
-        try:  # the library also takes two spaces for a tab
-            return parse_token_and_metadata("\n".join(line.replace("  ", " ") for line in self.block.lines))
-        except ParseException as error:
-            raise InputError(f"The sentence at line {self.block.line} is not CoNLL-U ({error}): correct it") from error
+    def tree(self) -> list[Node]:
+        """Return no words unless each has its head and relation."""
+        rows = [cells for token in conllu.parse(self.block, "") for cells in token.words] if self.block else []
+        heads = {str(number): number for number in range(len(rows) + 1)}
+        if not all(cells[conllu.HEAD] in heads and cells[conllu.DEPREL] != "_" for cells in rows):
+            return []
+        words = (word for token in self.tokens for word in token.words)
+        return [
+            Node(number, heads[cells[conllu.HEAD]], cells[conllu.DEPREL], word.lemma, word.upos, word.feats)
+            for number, (cells, word) in enumerate(zip(rows, words, strict=False), 1)
+        ]
 
 
 class Treebank(NamedTuple):
@@ -65,7 +79,7 @@ def read_gold(paths: Iterable[PathName], encoding: str | None = None) -> list[Tr
         with open_text(path, encoding) as file:
             lines = list(file)
         is_conllu = any(line.count("\t") == 9 for line in lines[:200]) or ".conllu" in path.name.lower()
-        sentences = [s for s in (_from_conllu if is_conllu else _from_pairs)(lines, str(path)) if s.tokens]
+        sentences = [s for s in (conllu_sentences if is_conllu else _from_pairs)(lines, str(path)) if s.tokens]
         treebank = Treebank(path, sentences)
         if not treebank.has("upos" if is_conllu else "form"):
             raise InputError(f"{path} has no tagged words: give CoNLL-U with UPOS, or a word and its tag on each line")
@@ -73,7 +87,7 @@ def read_gold(paths: Iterable[PathName], encoding: str | None = None) -> list[Tr
     return treebanks
 
 
-def _from_conllu(lines: list[str], name: str) -> Iterator[GoldSentence]:
+def conllu_sentences(lines: list[str], name: str) -> Iterator[GoldSentence]:
     for block in conllu.read_blocks(lines, name):
         tokens = [
             GoldToken(token.cells[conllu.FORM], tuple(map(_entry, token.words)), token.space_after)

@@ -1,29 +1,36 @@
-"""Writing tagged documents as CoNLL-U, JSON Lines, TSV or a table to read."""
+"""Writing a tagged batch as CoNLL-U, JSON Lines, TSV or a table to read.
+
+CoNLL-U and TSV are put together by columns, from pieces that are made once for each distinct word.
+"""
 
 import re
-import unicodedata
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
 import orjson
 
-from parlata.caching import Filled
 from parlata.lexicon.reading import Reading
-from parlata.tagging.document import Document
+from parlata.ranges import flatten
+from parlata.tagging.batch import TokenTable, is_standard, objects
+from parlata.tagging.document import Document, documents
+from parlata.text.tokens import JOINED
 
 _TSV_COLUMNS = "file row id sentence word form lemma upos xpos feats start end confidence standard"
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
-_NUMBERS = Filled(lambda number: f"{number}\t")  # looking a number up is quicker than writing it
-Origins = dict[int, str] | None
+_SPACES = objects(["", " "])
+_NO_SPACE = b"\tSpaceAfter=No|TokenRange=%d"
+_TSV_ENDINGS = objects([b"\tFalse", b"\tTrue"])
 
 
 class Source(NamedTuple):
-    """Where a document is from."""
+    """Where a text is from."""
 
     file: str
     row: int  # a table row's number, or the line where a piece of text starts
-    offset: int = 0  # added to the document's offsets
+    offset: int = 0  # added to the text's offsets
     id: str | None = None  # the row's own id
 
 
@@ -32,9 +39,9 @@ def header(format: str, explain: bool = False, origin: bool = False) -> str:
     return "\t".join(names) + "\n" if format == "tsv" else ""
 
 
-def render(document: Document, source: Source, format: str, origins: Origins = None) -> str:
-    """Write one document. `origins` gives the home area of the word that starts at each offset."""
-    return _RENDERERS[format](document, source, origins)
+def render(batch: TokenTable, sources: Sequence[Source], format: str) -> bytes:
+    """Write a batch, given the source of each of its texts."""
+    return _RENDERERS[format](batch, sources) if len(batch.tokens["form"]) else b""
 
 
 def describe(reading: Reading) -> str:
@@ -51,124 +58,169 @@ def _listed(readings: list[tuple[Reading, float]]) -> list[str]:
     return [f"{share:.3f} {describe(reading)} [{reading.tag}, {reading.step}]" for reading, share in readings]
 
 
-def extra_misc(document: Document, origins: Origins) -> dict[int, list[str]]:
+def extra_misc(batch: TokenTable) -> dict[int, list[str]]:
     """Return the MISC attributes that explanations, multiwords and origins add to tokens."""
-    _, starts, _, confidences, _, notes = document.columns
     fields: dict[int, dict[str, str]] = {}
-    for index, note in notes.items():
-        fields[index] = {"MWE": note.multiword, "MWEPOS": note.multiword_upos} if note.multiword else {}
+    for token, note in batch.marked("note").items():
+        fields[token] = {"MWE": note.multiword, "MWEPOS": note.multiword_upos} if note.multiword else {}
         if note.reason:
-            readings = "; ".join(_listed(note.readings)).replace("|", ",")
-            fields[index] |= {"Confidence": str(confidences[index]), "Reason": note.reason, "Readings": readings}
-    for index, start in enumerate(starts) if origins else ():
-        if origins and start in origins:
-            fields.setdefault(index, {})["Origin"] = origins[start]
-    return {index: list(map(_attribute, own, own.values())) for index, own in fields.items()}
+            readings, confidence = "; ".join(_listed(note.readings)), batch.tokens["confidence"].item(token)
+            fields[token] |= {"Confidence": str(confidence), "Reason": note.reason}
+            fields[token]["Readings"] = readings.replace("|", ",")
+    for token, origin in batch.marked("origin").items():
+        fields.setdefault(token, {})["Origin"] = origin
+    return {token: list(map(_attribute, own, own.values())) for token, own in fields.items()}
 
 
 def _attribute(name: str, text: str) -> str:
     return name + "=" + text.replace("\\", r"\\").replace("|", r"\p")
 
 
-def _written(numbers: list[int], offset: int = 0) -> list[str]:
+def _encoded(texts: Iterable[str]) -> np.ndarray:
+    return objects(map(str.encode, texts))
+
+
+def _written(numbers: np.ndarray) -> np.ndarray:
     """Writing numbers all at once is quicker than one by one."""
-    return orjson.dumps([number + offset for number in numbers] if offset else numbers).decode()[1:-1].split(",")
+    return objects(orjson.dumps(numbers, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].split(b","))
 
 
-def _conllu(document: Document, source: Source, origins: Origins) -> str:
-    choices, starts, ends, _, sentences, notes = document.columns
-    file, offset = escaped(source.file), source.offset
-    prefix = f"# sent_id = {'_'.join(file.replace('/', ':').split())}:{source.row}:"
-    comments = f"\n# file = {file}\n# row = {source.row}\n" + (f"# id = {escaped(source.id)}\n" if source.id else "")
-    tails = ["\n" if choice.standard else "|Standard=No\n" for choice in choices]
-    for index, added in extra_misc(document, origins).items() if notes or origins else ():
-        tails[index] = "|" + "|".join(added) + tails[index]
-    begins = _written(starts, offset)
-    tokens = zip(choices, begins, _written(ends, offset), [*begins[1:], ""], tails, strict=False)
-    lines = []
-    for first, stop in sentences:
-        text = unicodedata.normalize("NFC", document.text[starts[first] : ends[stop - 1]])
-        if not text.isprintable() or "  " in text:
-            text = " ".join(text.split())
-        lines.append(f"{prefix}{begins[first]}{comments}# text = {text}\n")
-        word = 1
-        for choice, start, end, following, tail in islice(tokens, stop - first):
-            rows = choice.rows
-            middle = "\t_\t_\t_\tSpaceAfter=No|TokenRange=" if following == end else "\t_\t_\t_\tTokenRange="
-            if len(rows) == 1:
-                lines.append(f"{_NUMBERS[word]}{rows[0]}{middle}{start}:{end}{tail}")
-                word += 1
-                continue
-            lines.append(f"{word}-{word + len(rows) - 1}\t{choice.form}\t_\t_\t_\t_{middle}{start}:{end}{tail}")
-            for row in rows:
-                lines.append(f"{_NUMBERS[word]}{row}\t_\t_\t_\t_\n")
-                word += 1
-        lines.append("\n")
-    return "".join(lines)
+def _spans(batch: TokenTable, sources: Sequence[Source]) -> tuple[np.ndarray, np.ndarray]:
+    offsets = np.array([source.offset for source in sources])[batch.tokens["text"]]
+    return batch.tokens["start"] + offsets, batch.tokens["end"] + offsets
 
 
-def _jsonl(document: Document, source: Source, origins: Origins) -> str:
+def _sentence_texts(batch: TokenTable) -> list[str]:
+    """Each sentence as its tokens spell it."""
+    tokens = batch.tokens
+    pieces = [""] * (2 * len(tokens["form"]))
+    pieces[::2], pieces[1::2] = tokens["form"].tolist(), _SPACES.take(tokens["gap"], mode="clip").tolist()
+    return ["".join(pieces[first : stop - 1]) for first, stop in pairwise((2 * batch.sentence_bounds).tolist())]
+
+
+def _joined(*columns: np.ndarray | bytes) -> bytes:
+    """Join columns of bytes row by row. The first is an array, and plain bytes stand in every row."""
+    pieces = [b""] * (len(columns) * len(columns[0]))
+    for number, column in enumerate(columns):
+        pieces[number :: len(columns)] = [column] * len(columns[0]) if isinstance(column, bytes) else column.tolist()
+    return b"".join(pieces)
+
+
+@lru_cache(1)
+def _file_names(file: str) -> tuple[str, str]:
+    return escaped(file), "_".join(escaped(file).replace("/", ":").split())
+
+
+def _conllu(batch: TokenTable, sources: Sequence[Source]) -> bytes:
+    """The lines make one template, in which % fills in all the numbers at once."""
+    tokens, firsts, sizes = batch.tokens, batch.sentence_bounds[:-1], np.diff(batch.word_bounds)
+    starts, ends = _spans(batch, sources)
+    forms = np.empty(len(batch.readings), object)
+    forms[tokens["reading"][sizes > 1]] = tokens["form"][sizes > 1]
+    templates = _encoded(map(_template, batch.readings, forms.tolist()))[tokens["reading"]]
+    joined = np.flatnonzero(tokens["gap"] == JOINED)
+    templates[joined] = objects([own.replace(b"\tTokenRange=%d", _NO_SPACE) for own in templates[joined].tolist()])
+    for token, added in extra_misc(batch).items():
+        templates[token] = templates[token].replace(b"%d:%d", b"%d:%d|" + _literal("|".join(added)).encode(), 1)
+    places = zip(tokens["text"][firsts].tolist(), starts[firsts].tolist(), _sentence_texts(batch), strict=True)
+    comments = _encoded([_literal(_comments(sources[number], start, text)) for number, start, text in places])
+    templates[firsts] = comments + templates[firsts]
+
+    # A whole token takes its id and its span. A split one takes its first and last ids, its span, and each id.
+    ids = batch.word_bounds[:-1] + 1 - batch.word_bounds[firsts].repeat(np.diff(batch.sentence_bounds))
+    is_split = sizes > 1
+    counts = 3 + is_split * (sizes + 1)
+    at, numbers = flatten(ids - 4, counts)
+    numbers[at + 1] = ids + sizes - 1
+    numbers[at], numbers[at + 1 + is_split], numbers[at + 2 + is_split] = ids, starts, ends
+    lines = templates.tolist()
+    lines[0] = lines[0][1:]  # a blank line follows each sentence
+    return b"".join([*lines, b"\n"]) % tuple(numbers.tolist())
+
+
+def _comments(source: Source, start: int, text: str) -> str:
+    (file, name), row_id = _file_names(source.file), f"# id = {escaped(source.id)}\n" if source.id else ""
+    return (
+        f"\n# sent_id = {name}:{source.row}:{start}\n# file = {file}\n# row = {source.row}\n{row_id}# text = {text}\n"
+    )
+
+
+def _template(reading: Reading, token: str | None) -> str:
+    """The lines of a reading, with %d for each number. `token` is the form of one that is split."""
+    misc = "TokenRange=%d:%d\n" if is_standard(reading) else "TokenRange=%d:%d|Standard=No\n"
+    lines = "" if token is None else f"%d-%d\t{_literal(token)}\t_\t_\t_\t_\t_\t_\t_\t{misc}"
+    ending = misc if token is None else "_\n"
+    for form, lemma, upos, xpos, feats in reading.words:
+        cells = f"{form}\t{lemma}\t{upos}\t{xpos}\t{feats or '_'}"
+        lines += f"%d\t{_literal(cells) if '%' in cells else cells}\t_\t_\t_\t{ending}"
+    return lines
+
+
+def _literal(text: str) -> str:
+    return text.replace("%", "%%")
+
+
+def _jsonl(batch: TokenTable, sources: Sequence[Source]) -> bytes:
     """One line for each sentence."""
-    place = {"file": source.file, "row": source.row, "id": source.id}
-    sentences = document.to_dict(source.offset)["sentences"]
-    for word in (word for sentence in sentences for word in sentence["words"]) if origins is not None else ():
-        word["origin"] = (origins or {}).get(word["start"] - source.offset)
-    return b"".join([orjson.dumps(place | sentence) + b"\n" for sentence in sentences]).decode()
+    return b"".join(
+        orjson.dumps({"file": file, "row": row, "id": row_id} | sentence, option=orjson.OPT_APPEND_NEWLINE)
+        for document, (file, row, offset, row_id) in zip(documents(batch), sources, strict=True)
+        for sentence in document.to_dict(offset)["sentences"]
+    )
 
 
 def _quoted(cell: str) -> str:
     return '"' + cell.replace('"', '""') + '"' if '"' in cell else cell
 
 
-def _tsv(document: Document, source: Source, origins: Origins) -> str:
+def _tsv(batch: TokenTable, sources: Sequence[Source]) -> bytes:
     """One line for each word, quoted as spreadsheets and dataframe libraries expect."""
-    choices, starts, ends, confidences, sentences, notes = document.columns
-    place = f"{_quoted(escaped(source.file))}\t{source.row}\t{_quoted(escaped(source.id or ''))}"
-    lines, begins, stops = [], _written(starts, source.offset), _written(ends, source.offset)
-    for first, stop in sentences:
-        prefix, word = f"{place}\t{begins[first]}", 0
-        for index in range(first, stop):
-            choice = choices[index]
-            tail = f"{begins[index]}\t{stops[index]}\t{confidences[index]}\t{choice.standard}"
-            if notes and (note := notes.get(index)) and note.reason:
-                tail += f"\t{_quoted(note.reason)}\t{_quoted('; '.join(_listed(note.readings)))}"
-            if origins is not None:
-                tail += "\t" + _quoted(origins.get(starts[index], ""))
-            for row in choice.rows:
-                word += 1
-                cells = "\t".join(map(_quoted, row.split("\t"))) if '"' in row else row
-                lines.append(f"{prefix}\t{_NUMBERS[word]}{cells}\t{tail}\n")
-    return "".join(lines)
-
-
-def _table(document: Document, source: Source, origins: Origins) -> str:
-    return "".join(
-        f"{escaped(line)}\n" for span in document.columns.sentences for line in _lines(document, span, origins)
+    tokens, words, firsts = batch.tokens, batch.words, batch.sentence_bounds[:-1]
+    starts, ends = _spans(batch, sources)
+    places = _encoded(
+        f"{_quoted(escaped(file))}\t{row}\t{_quoted(escaped(own or ''))}\t" for file, row, _, own in sources
     )
+    sentences = places[tokens["text"][firsts]] + _written(starts[firsts]) + objects([b"\t"])
+    rows = (f"\t{form}\t{lemma}\t{upos}\t{xpos}\t{feats or '_'}\t" for form, lemma, upos, xpos, feats in batch.entries)
+    cells = _encoded("\t".join(map(_quoted, row.split("\t"))) if '"' in row else row for row in rows)
+    endings = _TSV_ENDINGS[batch.standard.view(np.uint8)]
+    for token, note in batch.marked("note").items():
+        if note.reason:
+            endings[token] += f"\t{_quoted(note.reason)}\t{_quoted('; '.join(_listed(note.readings)))}".encode()
+    if "origin" in tokens:
+        endings += _encoded("\t" + _quoted(origin or "") for origin in tokens["origin"].tolist())
+    starts, ends, confidences = (_written(column[words["token"]]) for column in (starts, ends, tokens["confidence"]))
+    head = sentences[words["sentence"]], _written(words["id"]), cells[words["entry"]]
+    return _joined(*head, starts, b"\t", ends, b"\t", confidences, endings[words["token"]], b"\n")
 
 
-def _lines(document: Document, span: tuple[int, int], origins: Origins) -> Iterator[str]:
-    choices, starts, ends, confidences, _, notes = document.columns
-    first, stop = span
-    rows = [("form", "lemma", "upos", "xpos", "conf.", "feats")]
-    below: dict[int, list[str]] = {}
-    for index in range(first, stop):
-        choice, note = choices[index], notes.get(index)
-        remarks = [] if choice.standard else ["not standard"]
-        remarks += [f"from {origins[starts[index]]}"] if origins and starts[index] in origins else []
-        remarks += [f"{note.multiword}: {note.multiword_upos}"] if note and note.multiword else []
-        remark = f"({', '.join(remarks)})" if remarks else ""
-        rows += [
-            (*word[:4], f"{confidences[index]:.2f}", f"{word.feats} {remark}".strip()) for word in choice.reading.words
-        ]
-        if note and note.reason:
-            below[len(rows) - 1] = [f"why: {note.reason}", *_listed(note.readings)]
-    widths = [min(30, max(map(len, column))) for column in zip(*rows, strict=True)]
-    yield " ".join(document.text[starts[first] : ends[stop - 1]].split())
-    for number, row in enumerate(rows):
-        yield "  " + "  ".join(map(str.ljust, row, widths)).rstrip()
-        yield from ("      " + line for line in below.get(number, ()))
-    yield ""
+def _table(batch: TokenTable, sources: Sequence[Source]) -> bytes:
+    lines = (line for document in documents(batch) for line in _lines(document))
+    return "".join(f"{escaped(line)}\n" for line in lines).encode()
+
+
+def _lines(document: Document) -> Iterator[str]:
+    tokens = zip(document.tokens, document.column("note"), document.column("origin"), strict=True)
+    for sentence in document.sentences:
+        rows = [("form", "lemma", "upos", "xpos", "conf.", "feats")]
+        below: dict[int, list[str]] = {}
+        for _, (token, note, origin) in zip(sentence.tokens, tokens, strict=False):
+            remarks = [] if token.words[0].standard else ["not standard"]
+            remarks += [f"from {origin}"] if origin else []
+            remarks += [f"{note.multiword}: {note.multiword_upos}"] if token.multiword else []
+            remark = f"({', '.join(remarks)})" if remarks else ""
+            rows += [
+                (w.form, w.lemma, w.upos, w.xpos, f"{w.confidence:.2f}", f"{w.feats} {remark}".strip())
+                for w in token.words
+            ]
+            if token.reason:
+                below[len(rows) - 1] = [f"why: {token.reason}", *_listed(token.readings)]
+        widths = [min(30, max(map(len, column))) for column in zip(*rows, strict=True)]
+        yield " ".join(sentence.text.split())
+        for number, row in enumerate(rows):
+            yield "  " + "  ".join(map(str.ljust, row, widths)).rstrip()
+            yield from ("      " + line for line in below.get(number, ()))
+        yield ""
 
 
 _RENDERERS = {"conllu": _conllu, "jsonl": _jsonl, "tsv": _tsv, "table": _table}

@@ -1,14 +1,12 @@
 """A column of texts in, a frame of results out, for pandas, Polars and Arrow."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import count, islice
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import narwhals.stable.v2 as nw
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from parlata.collector import paused
 from parlata.errors import InputError
@@ -17,8 +15,7 @@ from parlata.lexicon.reading import Entry
 from parlata.locating.guess import COLUMNS, Guess
 from parlata.locating.locator import Locator
 from parlata.running.locate import unless_blank
-from parlata.tagging.choice import Choice
-from parlata.tagging.document import Document
+from parlata.tagging.batch import TokenTable
 from parlata.tagging.tagger import Tagger
 
 _BATCH = 4096  # guesses, which hold their probabilities until they are dropped
@@ -39,7 +36,11 @@ def locate_column(
 def tag_column(column: Any, tagger: Tagger | None = None, lines: bool = False) -> Any:
     """A frame with a row for each word. `row` is its text's position in the column; pandas also repeats the index."""
     series = _series(column)
-    table = _word_table((tagger or Tagger()).pipe(_texts(series), lines))
+    tables, done = [], 0
+    for batch in (tagger or Tagger()).batches(_texts(series) or [""], lines):
+        tables.append(_word_table(batch, done))
+        done += len(batch.texts)
+    table = pa.concat_tables(tables)
     return _frame(table, series, table["row"].to_numpy())
 
 
@@ -73,33 +74,20 @@ def _guess_table(answers: Iterator[Guess], names: list[str]) -> pa.Table:
     return pa.table({name: pa.array(values(name), ANSWER_TYPES[name]) for name in names})
 
 
-def _word_table(documents: Iterable[Document]) -> pa.Table:
-    """Built from the documents' columns, so that no object is made for a word."""
-    codes: dict[Choice, int] = defaultdict(count().__next__)
-    choices: list[int] = []
-    starts, ends, confidences, sentences = [], [], [], []
-    for row, document in enumerate(documents):
-        columns = document.columns
-        choices += map(codes.__getitem__, columns.choices)
-        starts += columns.starts
-        ends += columns.ends
-        confidences += columns.confidences
-        sentences += [(row, number, stop - first) for number, (first, stop) in enumerate(columns.sentences, 1)]
-    chosen = pa.array(choices, pa.int64())
-    entry = pa.struct(dict.fromkeys(Entry._fields, pa.large_string()))
-    readings = pa.array([choice.reading.words for choice in codes], pa.large_list(entry)).take(chosen)
-    tokens = pc.list_parent_indices(readings).to_numpy()  # each word's token
-    rows, numbers, sizes = np.array(sentences, np.int64).reshape(-1, 3).T
-    owners = np.arange(len(sizes)).repeat(sizes)[tokens]  # each word's sentence
+def _word_table(batch: TokenTable, first_row: int) -> pa.Table:
+    """Built from the batch's columns, so that no object is made for a word."""
+    tokens, words = batch.tokens, batch.words
+    rows = tokens["text"][words["token"]]
+    cells = pa.array([cell for entry in batch.entries for cell in entry], pa.large_string())
+    fields = {name: cells.take(words["entry"] * len(Entry._fields) + n) for n, name in enumerate(Entry._fields)}
+    first_sentences = batch.sentence_bounds.searchsorted(batch.text_bounds)
     return pa.table(
         {
-            "row": rows[owners],
-            "sentence": numbers[owners],
-            "id": np.arange(len(owners)) - owners.searchsorted(owners) + 1,
-            **dict(zip(Entry._fields, readings.flatten().flatten(), strict=True)),
-            "start": np.array(starts, np.int64)[tokens],
-            "end": np.array(ends, np.int64)[tokens],
-            "confidence": np.array(confidences, np.float64)[tokens],
-            "standard": np.array([choice.standard for choice in codes], bool)[chosen.to_numpy()[tokens]],
+            "row": rows + first_row,
+            "sentence": words["sentence"] - first_sentences[rows] + 1,
+            "id": words["id"],
+            **fields,
+            **{name: tokens[name][words["token"]] for name in ("start", "end", "confidence")},
+            "standard": batch.standard[words["token"]],
         }
     )

@@ -102,7 +102,8 @@ def _annotate(doc: Doc, document: Document) -> Doc:
     ]
     _set(doc, ["LEMMA", "POS", "TAG", "MORPH"], values)
     if not doc.has_annotation("DEP"):  # a parse has sentences of its own
-        firsts = [bisect_left(starts, document.columns.starts[first]) for first, _ in document.columns.sentences[1:]]
+        own = document.column("start")
+        firsts = [bisect_left(starts, own[first]) for first, _ in document.sentence_spans()[1:]]
         marks = np.full(len(doc) + 1, -1)
         marks[[0, *firsts]] = 1
         given = doc.to_array("SENT_START").astype(int)  # as in spaCy's own components, what is set stays
@@ -118,13 +119,13 @@ def _set(doc: Doc, names: list[int | str], values: Any) -> None:
 def _align(doc: Doc, document: Document, starts: list[int], lengths: list[int]) -> list[tuple[Entry, ...]]:
     """Each spaCy token's words. Where spaCy cuts one of our tokens up, its main piece takes them."""
     words: list[tuple[Entry, ...]] = [()] * len(starts)
-    columns = document.columns
-    for choice, start, end in zip(columns.choices, columns.starts, columns.ends, strict=True):
+    readings = document.batch.chosen(document.rows)
+    for reading, start, end in zip(readings, document.column("start"), document.column("end"), strict=True):
         index = bisect_right(starts, start) - 1
         if end > starts[index] + lengths[index]:
             pieces = range(index, bisect_left(starts, end))
             index = max(pieces, key=lambda piece: (not doc[piece].is_punct, lengths[piece]))
-        words[index] += choice.reading.words
+        words[index] += reading.words
     return words
 
 

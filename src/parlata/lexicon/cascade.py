@@ -2,20 +2,21 @@
 
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, cached_property
+from functools import cache
 
+from parlata.caching import lazy
 from parlata.lexicon import shapes
 from parlata.lexicon.derivation import Deriver
 from parlata.lexicon.dictionary import Dictionary
+from parlata.lexicon.literary import Modernizer
 from parlata.lexicon.multiwords import Multiwords
-from parlata.lexicon.reading import GRAMMATICAL, Entry, Reading, Words, word
+from parlata.lexicon.reading import GRAMMATICAL, VERBS, Entry, Reading, Words, word
 from parlata.lexicon.respelling import Respeller
 from parlata.lexicon.splitting import Splitter
+from parlata.lexicon.steps import FINAL, Step
 from parlata.lexicon.wordlist import Wordlist
 from parlata.text.spelling import fold
 
-# The steps that explain a word as standard Italian does not.
-NONSTANDARD_STEPS = frozenset({"analyser:spelling", "guesser", "nw"})
 _LONGEST_WORD = 60
 _DEFAULT_FEATS = {"NOUN": "Gender=Masc", "NUM": "NumType=Card"}
 
@@ -23,22 +24,18 @@ _DEFAULT_FEATS = {"NOUN": "Gender=Masc", "NUM": "NumType=Card"}
 class Lookup:
     """One token on its way down the cascade."""
 
-    __slots__ = ("entries", "form", "key", "readings")
+    __slots__ = ("entries", "form", "is_explained", "key", "readings")
 
     def __init__(self, token: str, dictionary: Dictionary) -> None:
         self.form = unicodedata.normalize("NFC", token)
         self.key = fold(self.form) or self.form
         self.entries = dictionary.entries(self.key)
         self.readings: list[Reading] = []
+        self.is_explained = False  # whether a step has read the token as something other than a name
 
     def spelt(self, entries: Iterable[Entry]) -> list[Words]:
         """Return each entry as a one-word reading of this token."""
         return [(entry if entry.form == self.form else Entry(self.form, *entry[1:]),) for entry in entries]
-
-    @property
-    def is_explained(self) -> bool:
-        """Whether a step has read the token as something other than a name."""
-        return any(reading.words[0].upos != "PROPN" for reading in self.readings)
 
 
 class Lexicon:
@@ -48,27 +45,30 @@ class Lexicon:
         self.dictionary = dictionary = dictionary or Dictionary.bundled()
         self._splitter = Splitter(dictionary)
         self._respeller = Respeller(dictionary)
+        self._modernizer = Modernizer(dictionary)
         self.wordlist = Wordlist(dictionary)
         self._times = _entries_by_form(dictionary.tables["times"])
         self._abbreviations = _entries_by_form(dictionary.tables["abbreviations"])
         self.prepositions = {form: words[0].form for form, words in self._splitter.contractions.items()}
-        self._steps: dict[str, Callable[[Lookup], Iterable[Words]]] = {
-            "integer": lambda token: shapes.integer(token.form),
-            "one-tag": self._one_tag,
-            "punctuation": lambda token: shapes.punctuation(token.form, token.key, dictionary.tables["punctuation"]),
-            "multiword": self._joined_multiword,
-            "place": self._place,
-            "time": lambda token: token.spelt(self._times.get(token.key, ())) if token.form[0].isupper() else (),
-            "lemma": self._lemma,
-            "verb": lambda token: token.spelt(entry for entry in token.entries if entry.upos in ("VERB", "AUX")),
-            "abbreviation": self._abbreviation,
-            "formula": lambda token: shapes.formulas(token.form),
-            "analyser:clitics": lambda token: self._splitter.clitics(token.form, token.key),
-            "analyser:spelling": self._respelt,
-            "analyser:derivation": self._derived,
-            "analyser:conversion": _converted,
-            "guesser": self._guessed,
-            "nw": self._unknown,
+        self._steps: dict[Step, Callable[[Lookup], Iterable[Words]]] = {
+            Step.INTEGER: lambda token: shapes.integer(token.form),
+            Step.ONE_TAG: self._one_tag,
+            Step.PUNCTUATION: lambda token: shapes.punctuation(token.form, token.key, dictionary.tables["punctuation"]),
+            Step.MULTIWORD: self._joined_multiword,
+            Step.PLACE: self._place,
+            Step.TIME: self._time,
+            Step.LEMMA: self._lemma,
+            Step.VERB: lambda token: token.spelt([e for e in token.entries if e.upos in VERBS]),
+            Step.ABBREVIATION: self._abbreviation,
+            Step.FORMULA: lambda token: shapes.formulas(token.form),
+            Step.CLITICS: lambda token: self._splitter.clitics(token.form, token.key),
+            Step.APOCOPE: self._cut_short,
+            Step.SPELLING: self._respelt,
+            Step.OLD: self._old,
+            Step.DERIVATION: self._derived,
+            Step.CONVERSION: lambda token: _converted(token) if token.is_explained else (),
+            Step.GUESSER: self._guessed,
+            Step.UNKNOWN: self._unknown,
         }
 
     @staticmethod
@@ -76,12 +76,12 @@ class Lexicon:
     def bundled() -> "Lexicon":
         return Lexicon()
 
-    @cached_property
+    @lazy
     def multiwords(self) -> Multiwords:
         rows = self.dictionary.tables["multiwords"]
         return Multiwords(((expression.split(), upos) for expression, upos in rows), self.prepositions)
 
-    @cached_property
+    @lazy
     def _deriver(self) -> Deriver:
         return Deriver(self.dictionary)
 
@@ -90,12 +90,14 @@ class Lexicon:
         lookup = Lookup(token, self.dictionary)
         seen: set[Words] = set()
         for name, step in self._steps.items():
-            known = len(seen)
+            is_final = False
             for words in step(lookup):
                 if words not in seen:
                     seen.add(words)
                     lookup.readings.append(Reading(words, name))
-            if len(seen) > known and any(map(_is_final, lookup.readings[known:])):
+                    lookup.is_explained |= words[0].upos != "PROPN"
+                    is_final |= name in FINAL or (len(words) > 2 and "=Part" not in words[0].feats)
+            if is_final:  # no word ends in two pronouns by chance
                 break
         return tuple(lookup.readings)
 
@@ -117,9 +119,12 @@ class Lexicon:
         name = self.wordlist.places.get(token.key)
         return [_name(token.form, name)] if name and token.form[0].isupper() else []
 
+    def _time(self, token: Lookup) -> list[Words]:
+        return token.spelt(self._times[token.key]) if token.key in self._times and token.form[0].isupper() else []
+
     def _lemma(self, token: Lookup) -> list[Words]:
         found = self._splitter.contraction(token.form, token.key)
-        found += token.spelt(entry for entry in token.entries if entry.upos not in ("VERB", "AUX"))
+        found += token.spelt(entry for entry in token.entries if entry.upos not in VERBS) if token.entries else ()
         name = self.wordlist.names.get(token.key)
         return [*found, _name(token.form, name)] if name and token.form[0].isupper() else found
 
@@ -130,8 +135,26 @@ class Lexicon:
         if listed:
             return token.spelt(listed)
         if token.key.endswith(".") and token.key[:-1].replace(".", "").isalpha() and not token.key.endswith(".."):
-            return [word(token.form, token.form, "PROPN"), word(token.form, token.key, "NOUN")]
+            kinds = ("NOUN", "ADJ") if token.form.islower() and len(token.key) > 3 else ("NOUN",)
+            return [word(token.form, token.form, "PROPN"), *(word(token.form, token.key, upos) for upos in kinds)]
         return []
+
+    def _cut_short(self, token: Lookup) -> list[Words]:
+        if token.key[-1] not in "lmnr" or any(entry.upos not in VERBS for entry in token.entries):
+            return []
+        return [] if token.key in self.prepositions else token.spelt(self._modernizer.restored(token.key))
+
+    def _old(self, token: Lookup) -> list[Words]:
+        found: list[Words] = []
+        for standard in self._modernizer.listed(token.key):
+            if " " in standard:
+                found.append(self._splitter.pronouns(token.form, standard.split()))
+            else:
+                found += self._standard(token.form, standard)
+        if found or token.is_explained or len(token.key) > _LONGEST_WORD:
+            return found
+        found += self._splitter.clitics(token.form, token.key, self._splitter.old_hosts)
+        return found + token.spelt(self._modernizer.respelt(token.key, only_endings=token.form.istitle()))
 
     def _respelt(self, token: Lookup) -> list[Words]:
         if len(token.key) > _LONGEST_WORD and len(set(token.key)) > 12:
@@ -169,7 +192,9 @@ class Lexicon:
         taken = {reading.words[0].upos for reading in token.readings}
         guesses: dict[tuple[str, str], Entry] = {}
         for entry in self._deriver.guessed(key):
-            if entry.upos not in taken:
+            # An explained word, such as eccomi, is no sign of a lemma that nobody has seen.
+            is_known = entry.upos != "VERB" if entry.lemma == key else self.dictionary.zipf(entry.lemma)
+            if entry.upos not in taken and (is_known or not token.is_explained):
                 guesses.setdefault((entry.upos, entry.feats), entry)
         yield from token.spelt(guesses.values())
 
@@ -194,12 +219,6 @@ class Lexicon:
             yield (Entry(form, form, "X", "SW", "Foreign=Yes"),)
         if not token.entries and not is_grammatical:
             yield word(form, form, "X")
-
-
-def _is_final(reading: Reading) -> bool:
-    """Tell whether a reading leaves the later steps nothing to add. No word ends in two pronouns by chance."""
-    is_cluster = reading.step == "analyser:clitics" and len(reading.words) > 2 and "=Part" not in reading.words[0].feats
-    return is_cluster or reading.step in ("integer", "punctuation", "multiword")
 
 
 def _name(form: str, listed: str) -> Words:

@@ -1,5 +1,6 @@
 """Words that the dictionary lacks, read by their prefix or ending."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,6 +10,12 @@ from parlata.lexicon.reading import Entry
 
 _SHORTEST_ROOT = 2
 _SHORTEST_BASE = 4
+_ITALIAN_ROOT = re.compile(r"[a-il-vz-]{3,}[bcdfghlmnprstvzi]")
+# The first conjugation is the only one that takes new verbs, and nouns seldom end as these forms of it do.
+_VERB_ENDING = re.compile(
+    r"[^aeiou]i?(?:are|ando|at[oaie]|av[oia]|ava[mt][oe]|avano|iamo|arono|er[òà]|erebbe(?:ro)?|eranno|assero|ò)$"
+    r"|(?:izz|eggi?)\w{1,7}$"
+)
 
 
 class _Ending(NamedTuple):
@@ -27,12 +34,11 @@ class Deriver:
         for ending, model, upos, base in dictionary.tables["endings"]:
             root = model.removesuffix(ending)
             base_upos, _, base_endings = base.partition(":")
-            for form in dictionary.forms(root):
+            for entry in dictionary.paradigm(model, upos):
                 # Clipped forms (parlar, parlan) would make a verb of every foreign word.
-                for entry in dictionary.entries(form) if form[-1] in "aeiouàèéìòù" else ():
-                    if (entry.lemma, entry.upos) == (model, upos):
-                        found = _Ending(entry._replace(lemma=ending), base_upos, base_endings.split(","))
-                        self._endings[form[len(root) :]].append(found)
+                if entry.form[-1] in "aeiouàèéìòù" and entry.form.startswith(root):
+                    found = _Ending(entry._replace(lemma=ending), base_upos, base_endings.split(","))
+                    self._endings[entry.form[len(root) :]].append(found)
         self._longest = max(map(len, self._endings))
 
     def _splits(self, key: str) -> Iterator[tuple[str, list[_Ending]]]:
@@ -73,17 +79,34 @@ class Deriver:
                     yield entry._replace(lemma=key[:cut] + entry.lemma)
 
     def guessed(self, key: str) -> Iterator[Entry]:
-        """For each part of speech, what the longest known ending suggests."""
+        """For each part of speech, what the longest known ending suggests, the likeliest lemmas first."""
         answered: set[str] = set()
+        zipf, doubtful = self._dictionary.zipf, []
         for root, endings in self._splits(key):
             fresh = [entry for entry, _, _ in endings if entry.upos not in answered]
-            yield from (Entry(key, root + entry.lemma, *entry[2:]) for entry in fresh if _is_likely(entry))
+            guesses = [(root + entry.lemma, entry) for entry in fresh if _is_likely(entry)]
+            for lemma, (_, _, upos, xpos, feats) in guesses:
+                if lemma == key or zipf(lemma):
+                    yield Entry(key, lemma, upos, xpos, feats)
+                else:
+                    doubtful.append(Entry(key, lemma if _is_plausible(key, upos) else key, upos, xpos, feats))
             answered.update(entry.upos for entry in fresh)
+        yield from doubtful
 
     def guessed_hosts(self, stem: str) -> list[Entry]:
-        """The infinitive or gerund that an unknown stem would be before a clitic."""
+        """The infinitive, gerund or command that an unknown stem would be before a clitic."""
         entries = self.guessed(stem + "e" if stem.endswith("r") else stem) if len(stem) > 5 else ()
-        return [entry._replace(form=stem) for entry in entries if entry.feats in ("VerbForm=Inf", "VerbForm=Ger")]
+        return [entry._replace(form=stem) for entry in entries if _is_host(entry)]
+
+
+def _is_host(entry: Entry) -> bool:
+    is_command = "Mood=Imp" in entry.feats and entry.form.endswith(("ate", "izza"))
+    return is_command or entry.feats in ("VerbForm=Inf", "VerbForm=Ger")
+
+
+def _is_plausible(key: str, upos: str) -> bool:
+    """Whether a form is so plainly inflected that a lemma which no word list has is better than the form itself."""
+    return bool(_VERB_ENDING.search(key) if upos == "VERB" else _ITALIAN_ROOT.fullmatch(key, 0, len(key) - 1))
 
 
 def _is_likely(entry: Entry) -> bool:

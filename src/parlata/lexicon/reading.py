@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from parlata.lexicon.steps import Step
+
 # The usual ISDT tag of each part of speech.
 XPOS = {
     "ADJ": "A",
@@ -22,6 +24,7 @@ XPOS = {
     "VERB": "V",
     "X": "X",
 }
+VERBS = ("VERB", "AUX")
 GRAMMATICAL = frozenset({"ADP", "CCONJ", "DET", "PRON", "SCONJ"})
 
 
@@ -42,7 +45,7 @@ class Reading(NamedTuple):
     """One way to read a token, as one word or several, and the step of the cascade that found it."""
 
     words: Words
-    step: str
+    step: Step
     tag: str = ""  # the first word's internal VEST tag, which a tagger's model adds
 
 

@@ -8,6 +8,7 @@ from parlata.lexicon.dictionary import Dictionary
 from parlata.text.spelling import unaccented
 
 _RUN = re.compile(r"((\w)\2+)")
+_STRETCH = re.compile(r"(\w)\1(?:\1|$)")
 _SHORTHAND = ((re.compile("k(?=[eièéì])"), "ch"), (re.compile("k"), "c"), (re.compile("^x"), "per"))
 _MOST_RUNS_TRIED = 16
 
@@ -36,6 +37,8 @@ class Respeller:
         bare = unaccented(key).strip("'")
         if key.endswith("'") and bare[-1:] not in "aeiou":  # any elision: vent', mezz'
             yield from (bare + vowel for vowel in "oaei")
+        if key[-1] in "əɜ*" and len(key) > 3:  # an ending for either gender: tuttə, carɜ
+            yield from (key[:-1] + vowel for vowel in "io")
         for pattern, letters in _SHORTHAND if "k" in bare or "x" in bare else ():
             bare = pattern.sub(letters, bare)
         for spelling in _unstretched(bare):
@@ -46,9 +49,9 @@ class Respeller:
 
 def _unstretched(word: str) -> list[str]:
     """Return a word with each stretched letter cut to one or two. A double consonant inside it is no stretch."""
+    if not _STRETCH.search(word):
+        return [word]
     parts = _RUN.split(word)
-    if len(parts) == 1:
-        return parts
     options: list[tuple[str, ...]] = []
     for index in range(0, len(parts) - 1, 3):
         before, run, letter, after = parts[index : index + 4]

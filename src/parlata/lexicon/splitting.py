@@ -1,5 +1,6 @@
 """Tokens that hold several words: articulated prepositions, and verbs with clitic pronouns."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations
 
@@ -7,6 +8,8 @@ from parlata.lexicon.dictionary import Dictionary
 from parlata.lexicon.reading import Entry, Words
 
 _LINKED_SLOT = 7
+_OLD_HOST = re.compile(r"Mood=(?:Ind|Cnd|Sub).*Person=3|Mood=Ind.*Person=1")
+_FAMILIAR_ZIPF = 2.0
 
 
 class Splitter:
@@ -53,6 +56,20 @@ class Splitter:
             if pronouns := self._clusters.get(key[cut:]):
                 for host in guess(key[:cut]) if guess else self._hosts(key[:cut], key[cut:]):
                     yield host._replace(form=spelt[:cut]), *_spelt_as(pronouns, spelt[cut:])
+
+    def old_hosts(self, stem: str) -> list[Entry]:
+        """Until about 1900 any finite verb took pronouns: vedeva-si, disse-mi, and with a doubling fermòs-si."""
+        spellings = [stem, stem + "o", stem + "no"] if stem[-1] in "nm" else [stem]
+        if stem[-1] not in "aeiou" and stem[-2] in "aeiou":
+            spellings += self._dictionary.accented(stem[:-1]) or [stem[:-1]] * (len(stem) <= 4)
+        entries = (entry for spelling in spellings for entry in self._dictionary.entries(spelling))
+        return [e for e in entries if _OLD_HOST.search(e.feats) and self._dictionary.zipf(e.form) >= _FAMILIAR_ZIPF]
+
+    def pronouns(self, form: str, standard: list[str]) -> Words:
+        """The words that an old contraction stands for, such as non lo for nol or con me for meco."""
+        wanted = ["E", "PE"] if standard[0] == "con" else ["BN" if standard[0] == "non" else "PC", "PC"]
+        first, *others = map(self._entry, standard, wanted)
+        return first._replace(form=first.form.capitalize() if form.istitle() else first.form), *others
 
     def _hosts(self, stem: str, cluster: str) -> Iterator[Entry]:
         """Yield the entries of a stem that can carry a cluster."""

@@ -3,6 +3,7 @@
 import csv
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
@@ -11,6 +12,7 @@ from parlata.errors import InputError
 from parlata.lexicon.cascade import Lexicon
 from parlata.lexicon.multiwords import Multiword, Multiwords
 from parlata.lexicon.reading import XPOS, Entry, Reading
+from parlata.lexicon.steps import Step
 from parlata.text.decoding import decode
 from parlata.text.spelling import fold
 from parlata.text.tokenizer import tokenize
@@ -31,7 +33,9 @@ class UserLexicon:
         for place, cells in rows:
             entry = _entry(place, [" ".join(unicodedata.normalize("NFC", cell).split()) for cell in cells])
             self._entries.setdefault(fold(entry.form), []).append(entry)
-            if len(forms := tokenize(entry.form, lexicon.wordlist)[0].forms) > 1:
+        self.wordlist = lexicon.wordlist.with_abbreviations(key for key in self._entries if "." in key)
+        for entry in chain.from_iterable(self._entries.values()):
+            if len(forms := tokenize(entry.form, self.wordlist).forms) > 1:
                 self._phrases[tuple(map(fold, forms))] = forms
                 expressions.append((list(map(fold, forms)), entry.upos))
         self._multiwords = Multiwords(expressions, lexicon.prepositions)
@@ -49,7 +53,7 @@ class UserLexicon:
     def readings(self, token: str) -> list[Reading]:
         form = unicodedata.normalize("NFC", token)
         entries = dict.fromkeys(e._replace(form=form) for e in self._entries.get(fold(form), ()) if _fits(form, e.form))
-        return [Reading((entry,), "user") for entry in entries]
+        return [Reading((entry,), Step.USER) for entry in entries]
 
     def find_multiwords(self, forms: Sequence[str]) -> list[Multiword]:
         keys = list(map(fold, forms)) if self._phrases else []

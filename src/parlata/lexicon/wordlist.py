@@ -1,5 +1,9 @@
 """The dictionary as the tokeniser sees it."""
 
+from collections.abc import Iterable
+from copy import copy
+from itertools import islice
+
 from parlata.lexicon.dictionary import Dictionary
 from parlata.lexicon.reading import GRAMMATICAL
 from parlata.text.spelling import fold
@@ -30,6 +34,16 @@ class Wordlist:
         key = fold(form)
         known = self.is_word(key) or key in self.places or key in self.names
         return not known and (len(key) <= 3 or form.islower() or self.is_rare(key))
+
+    def starts_word(self, key: str) -> bool:
+        zipf = self._dictionary.zipf
+        forms = islice(self._dictionary.forms(key), 500) if len(key) > 2 and key.isprintable() else ()
+        return any(len(form) > len(key) + 1 and zipf(form) > max(zipf(key), _FAMILIAR_ZIPF - 1) for form in forms)
+
+    def with_abbreviations(self, keys: Iterable[str]) -> "Wordlist":
+        other = copy(self)
+        other._abbreviations = self._abbreviations | set(keys)
+        return other
 
     def is_opener(self, form: str) -> bool:
         key = fold(form)

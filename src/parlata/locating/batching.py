@@ -2,26 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from parlata.errors import InputError
+from parlata.batching import text_batches
 
 BATCH_TEXTS, BATCH_CHARACTERS = 6144, 480_000
 
 
 def batches(texts: Iterable[str]) -> Iterator[list[str]]:
-    if isinstance(texts, str):
-        raise InputError("Expected several texts but got one string: put it in a list")
-    batch: list[str] = []
-    size = 0
-    for text in texts:
-        if not isinstance(text, str):
-            raise InputError(f"A text must be a string, not {type(text).__name__}: use '' for a missing one")
-        batch.append(text)
-        size += len(text)
-        if size >= BATCH_CHARACTERS or len(batch) == BATCH_TEXTS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    return text_batches(texts, BATCH_CHARACTERS, BATCH_TEXTS)
 
 
 def pieces(text: str) -> Iterator[str]:

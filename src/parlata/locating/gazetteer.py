@@ -1,11 +1,12 @@
 """The gazetteer: towns, grouped into the places that a locator tells apart."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
 
+from parlata.caching import lazy
 from parlata.locating.guess import Place
 from parlata.storage import BUNDLED, Model, load_model
 
@@ -35,28 +36,28 @@ class Gazetteer:
     def arrays(self) -> dict[str, np.ndarray]:
         return {"town_points": self.town_points, "town_places": self.town_places, "town_weights": self.town_weights}
 
-    @cached_property
+    @lazy
     def points(self) -> np.ndarray:
         """Each place's latitude and longitude: NaN for a region that training knew only by name."""
         return np.array([(place.latitude, place.longitude) for place in self.places], dtype=np.float64)
 
-    @cached_property
+    @lazy
     def weights(self) -> np.ndarray:
         """Each place's total of its towns' weights."""
         return np.bincount(self.town_places, self.town_weights, len(self.places))
 
-    @cached_property
+    @lazy
     def town_shares(self) -> np.ndarray:
         """Each town's share of its place's weight."""
         return self.town_weights / self.weights[self.town_places]
 
-    @cached_property
+    @lazy
     def place_regions(self) -> np.ndarray:
         """A number for each place's region. A place that has none counts as a region of its own."""
         numbers: dict[str | int, int] = {}
         return np.array([numbers.setdefault(place.region or i, len(numbers)) for i, place in enumerate(self.places)])
 
-    @cached_property
+    @lazy
     def membership(self) -> np.ndarray:
         """A row for each place, with a one in its region's column."""
         return np.eye(self.place_regions.max() + 1, dtype=np.float32)[self.place_regions]

@@ -10,8 +10,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from parlata.markup import notebook_box, table
+
 COLUMNS = ("region", "latitude", "longitude", "place", "variety", "confidence", "radius_km", "evidence")
 FIELDS = (*COLUMNS[:-1], "reason")
+_SHOWN_WORDS = 10
 
 
 class Reason(StrEnum):
@@ -151,9 +154,26 @@ class Guess:
         return f"Guess({', '.join(f'{name}={getattr(self, name)!r}' for name in FIELDS)})"
 
     def _repr_html_(self) -> str:
-        from parlata.integrations.notebook import guess_html
+        if self.reason:
+            return notebook_box(f"<p>No answer: {self.reason}.</p>")
+        facts = {
+            "Variety": self.variety,
+            "Place": self.place,
+            "Region": self.region,
+            "Confidence": self.confidence and f"{self.confidence:.0%}",
+            "Radius": self.radius_km and f"{self.radius_km:.0f} km",
+        }
+        known = {name: str(value) for name, value in facts.items() if value}
+        tables = table(list(known), [list(known.values())])
+        if evidence := [(item.word, item.area, f"{item.weight:.1f}") for item in self.evidence[:_SHOWN_WORDS]]:
+            tables += table(["Deciding word", "Home area", "Weight"], evidence, numeric=(2,))
+        if self.latitude is None or self.longitude is None:
+            return notebook_box(tables)
+        from parlata.locating.sketch import sketch
 
-        return guess_html(self)
+        return notebook_box(
+            tables, sketch(self.latitude, self.longitude, self.radius_km, dict(self.regions)), "svg+xml"
+        )
 
     def _values(self) -> list[Any]:
         return self._answers.fields[self._row].tolist()

@@ -14,7 +14,7 @@ from parlata.storage import BUNDLED, Model, load_model
 ENGINES = ("words", "encoder")
 
 
-class Engine(Protocol):
+class LocatorEngine(Protocol):
     """What `load(model)` returns in the module `parlata.locating.<engine>`. It is thread-safe and picklable."""
 
     def locate(self, texts: Sequence[str], always: bool) -> list[Guess]:
@@ -34,7 +34,7 @@ class Locator:
         model = model or load_model(BUNDLED / "locator", "locator")
         if model.engine not in ENGINES:
             raise ModelError(f"This Parlata has no locator engine called {model.engine!r}: upgrade Parlata")
-        self.engine: Engine = import_module(f"parlata.locating.{model.engine}").load(model)
+        self.engine: LocatorEngine = import_module(f"parlata.locating.{model.engine}").load(model)
 
     @classmethod
     def load(cls, folder: str | PathLike[str]) -> Self:

@@ -1,22 +1,11 @@
 """Self-contained HTML pages. They hold no script and fetch nothing."""
 
-from collections.abc import Iterable, Sequence
 from html import escape
 from pathlib import Path
 
 from parlata.formats.files import atomic_output
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
-
-
-def table(header: Sequence[str], rows: Iterable[Sequence[str]], numeric: Sequence[int] = ()) -> str:
-    """A table of plain texts. `numeric` lists the columns that are set to the right."""
-
-    def line(cells: Sequence[str], tag: str) -> str:
-        kinds = (" class=number" if column in numeric else "" for column in range(len(cells)))
-        return "<tr>" + "".join(f"<{tag}{k}>{escape(cell)}</{tag}>" for cell, k in zip(cells, kinds, strict=True))
-
-    return f"<div class=wide><table>{line(header, 'th')}{''.join(line(row, 'td') for row in rows)}</table></div>"
 
 
 def write_page(title: str, body: str, path: Path) -> None:

@@ -14,8 +14,9 @@ from matplotlib.figure import Figure
 
 from parlata.errors import InputError
 from parlata.formats.posts import Post
+from parlata.markup import table
 from parlata.plots.figures import RED, credit, draw_italy, label, output_format, render, save_figure, styled
-from parlata.plots.page import table, write_page
+from parlata.plots.page import write_page
 
 MAX_SPOTS = 1500
 TEXTS_A_SPOT = 10

@@ -13,9 +13,10 @@ from parlata.evaluation.truth import points_of, regions_of
 from parlata.formats.posts import Post
 from parlata.locating.gazetteer import italy
 from parlata.locating.guess import Guess
+from parlata.markup import table
 from parlata.plots import errors
 from parlata.plots.figures import label, render, save_figure
-from parlata.plots.page import table, write_page
+from parlata.plots.page import write_page
 
 WORST = 25
 NO_ANSWER = "(no answer)"

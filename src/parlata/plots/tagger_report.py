@@ -6,7 +6,8 @@ from html import escape
 from pathlib import Path
 
 from parlata.evaluation.tagger import Outcome
-from parlata.plots.page import table, write_page
+from parlata.markup import table
+from parlata.plots.page import write_page
 
 _CONFUSIONS = 25
 

@@ -12,6 +12,7 @@ from matplotlib.ticker import MaxNLocator
 
 from parlata.locating.gazetteer import italy
 from parlata.locating.guess import Place
+from parlata.markup import table
 from parlata.plots import outline
 from parlata.plots.figures import (
     LAND,
@@ -25,7 +26,7 @@ from parlata.plots.figures import (
     shape,
     styled,
 )
-from parlata.plots.page import table, write_page
+from parlata.plots.page import write_page
 
 Distribution = Sequence[tuple[Place, float]]  # likeliest first
 _COLOURS = LinearSegmentedColormap.from_list("heat", [LAND, "#f5c98a", "#e88450", RED, "#6e1423"])

@@ -19,7 +19,7 @@ from parlata.running.job import Job, Progress, read_batches
 from parlata.staging import contents, partial_name
 
 
-class Task(NamedTuple):
+class FileTask(NamedTuple):
     path: Path
     destination: Path | None  # where the worker writes, or None to send the results back
 
@@ -68,7 +68,7 @@ def connect(address: str) -> Iterator[None]:
 
 def ray_results(job: Job, paths: Sequence[Path], workers: int | None, progress: Progress) -> Iterator[Any]:
     """The results of every batch, in order, for this process to write."""
-    return _run(job, [Task(path, None) for path in paths], workers, progress)
+    return _run(job, [FileTask(path, None) for path in paths], workers, progress)
 
 
 def ray_folder(
@@ -81,7 +81,7 @@ def ray_folder(
     names = [f"{number:06}-{path.name.partition('.')[0][:100]}{suffix}" for number, path in enumerate(paths)]
     staging.mkdir()
     try:
-        list(_run(job, [Task(p, staging / name) for p, name in zip(paths, names, strict=True)], workers, progress))
+        list(_run(job, [FileTask(p, staging / name) for p, name in zip(paths, names, strict=True)], workers, progress))
         for leftover in staging.glob(".*.partial"):  # from workers that were killed
             leftover.unlink()
         if folder.is_dir() and not contents(folder):
@@ -91,7 +91,7 @@ def ray_folder(
         shutil.rmtree(staging, ignore_errors=True)
 
 
-def _run(job: Job, tasks: list[Task], workers: int | None, progress: Progress) -> Iterator[Any]:
+def _run(job: Job, tasks: list[FileTask], workers: int | None, progress: Progress) -> Iterator[Any]:
     import ray
     import ray.data
 
@@ -140,7 +140,7 @@ class Worker:
             for result in self._results(pickle.loads(bytes.fromhex(task))):
                 yield pa.table({"result": [pickle.dumps(result)]})
 
-    def _results(self, task: Task) -> Iterator[Any]:
+    def _results(self, task: FileTask) -> Iterator[Any]:
         job, notes = self.job, io.StringIO()
         try:
             with redirect_stderr(notes):

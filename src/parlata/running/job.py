@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple, TypeVar
+from typing import Any, BinaryIO, NamedTuple
 
 from parlata.formats.files import Input, open_input
 
-T = TypeVar("T")
-BATCH_ITEMS = 2000
 Progress = Callable[[float], None]  # called with each further number of input bytes read
 
 
@@ -37,17 +35,3 @@ def read_batches(job: Job, paths: Sequence[Path], progress: Progress | None = No
         if progress:
             progress(position - reported)
         reported = position
-
-
-def gather(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:
-    """Group items into lists of about `limit` in size. The last list may be empty only if it is the first."""
-    batch: list[T] = []
-    total, sent = 0, False
-    for item in items:
-        batch.append(item)
-        total += size(item)
-        if total >= limit or len(batch) == BATCH_ITEMS:
-            yield batch
-            batch, total, sent = [], 0, True
-    if batch or not sent:
-        yield batch

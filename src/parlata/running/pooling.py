@@ -7,11 +7,11 @@ from contextlib import closing
 from itertools import chain, count, groupby
 from typing import Any, NamedTuple
 
+from parlata.batching import gather
 from parlata.errors import InputError, ParlataError
 from parlata.formats.cells import to_text
 from parlata.formats.columns import cell_at, find_column, leaves, require_column
 from parlata.formats.writers.chunks import Batch
-from parlata.running.job import gather
 
 GROUP_LIMIT = 20_000_000  # characters
 BATCH_CHARACTERS = 200_000

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, count, groupby, islice
 from typing import NamedTuple
 
+from parlata.batching import BATCH_ITEMS, gather
 from parlata.formats.columns import Row, distinct, find_column
 from parlata.formats.files import Input
 from parlata.formats.readers.table import Table
 from parlata.formats.texts import text_columns, with_texts
 from parlata.formats.writers.chunks import Batch
 from parlata.progress import note
-from parlata.running.job import BATCH_ITEMS, gather
 
 
 class Lines(NamedTuple):

@@ -5,22 +5,24 @@ from functools import partial
 from itertools import groupby
 from typing import Any, BinaryIO, NamedTuple
 
+from parlata.batching import gather
 from parlata.errors import InputError
 from parlata.formats.cells import to_text
 from parlata.formats.columns import cell_at
-from parlata.formats.conllu import Block, read_blocks, retag
+from parlata.formats.conllu import Block, parse, read_blocks
 from parlata.formats.files import Input
 from parlata.formats.pieces import PIECE_LIMIT, Piece, cut_lines, cut_pieces
 from parlata.formats.readers.table import ReadOptions, Table
+from parlata.formats.retagged import given_tokens, rewrite
 from parlata.formats.tables import detect_format, named_format, tables_in
 from parlata.formats.tagged import Source, header, render
-from parlata.running.job import Job, gather
+from parlata.running.job import Job
 from parlata.running.rows import row_batches
-from parlata.tagging.document import Document
+from parlata.tagging.batch import TokenTable
 from parlata.tagging.tagger import Tagger
 
-BATCH_CHARACTERS = 45_000
-Origins = Callable[[Document], dict[int, str]]
+BATCH_CHARACTERS = 150_000
+Stage = Callable[[TokenTable], None]  # adds a column
 
 
 class Passage(NamedTuple):
@@ -36,7 +38,7 @@ class Sentences(NamedTuple):
     blocks: list[Block]
 
 
-def tag_job(tagger: Tagger, form: str, options: ReadOptions, origins: Origins | None = None) -> Job:
+def tag_job(tagger: Tagger, form: str, options: ReadOptions, origins: Stage | None = None) -> Job:
     opening = header(form, tagger.explain, origins is not None).encode()
     work = partial(_tag, tagger, form, options.format == "lines", origins)
     return Job(partial(_read, options), work, partial(_write, opening), options.encoding)
@@ -61,7 +63,7 @@ def _read_file(options: ReadOptions, source: Input) -> Iterator[Passage | Senten
     form = _format(source, options)
     if form == "conllu":
         blocks = read_blocks(source.lines(), source.name)
-        for batch in gather(blocks, lambda block: sum(map(len, block.lines)), 10 * BATCH_CHARACTERS):
+        for batch in gather(blocks, lambda block: sum(map(len, block.lines)), 3 * BATCH_CHARACTERS):
             yield Sentences(source.name, batch)
     elif form == "text":
         pieces = _cut(source.blocks(), source.name, options)
@@ -86,7 +88,7 @@ def _format(source: Input, options: ReadOptions) -> str:
 
 
 def _cells(table: Table, options: ReadOptions) -> Iterator[Passage]:
-    for batch in row_batches(table, options.column, 4 * BATCH_CHARACTERS):
+    for batch in row_batches(table, options.column, BATCH_CHARACTERS):
         for number, line, row, text in zip(batch.numbers, batch.lines, batch.rows, batch.texts, strict=True):
             row_id = None if batch.id_column is None else to_text(cell_at(row, batch.id_column)) or None
             if len(text) <= PIECE_LIMIT:
@@ -100,25 +102,30 @@ def _gathered(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
     return gather(passages, lambda passage: len(passage.text), BATCH_CHARACTERS)
 
 
-def _tag(tagger: Tagger, form: str, lines: bool, origins: Origins | None, batch: list[Passage] | Sentences) -> bytes:
-    if isinstance(batch, Sentences):
-        return "".join(retag(tagger, batch.blocks, form, batch.name, origins)).encode()
-    try:
-        documents = list(tagger.pipe([passage.text for passage in batch], lines))
-    except InputError:
-        documents = [_tag_alone(tagger, passage, lines) for passage in batch]
-    return "".join(
-        render(document, passage.source, form, origins(document) if origins else None)
-        for passage, document in zip(batch, documents, strict=True)
-    ).encode()
+def _tag(tagger: Tagger, form: str, lines: bool, origins: Stage | None, work: list[Passage] | Sentences) -> bytes:
+    if isinstance(work, Sentences):
+        sentences = [parse(block, work.name) for block in work.blocks]
+        batch = tagger.tag_given(list(map(given_tokens, sentences)))
+        sources = [Source(work.name, block.line, id=block.comment("sent_id")) for block in work.blocks]
+    else:
+        batch, sources = _tag_passages(tagger, work, lines), [passage.source for passage in work]
+    if origins:
+        origins(batch)
+    if isinstance(work, Sentences) and form == "conllu":
+        return rewrite(work.blocks, sentences, batch)
+    return render(batch, sources, form)
 
 
-def _tag_alone(tagger: Tagger, passage: Passage, lines: bool) -> Document:
-    """Tag one passage, to say where a refusal comes from."""
+def _tag_passages(tagger: Tagger, passages: list[Passage], lines: bool) -> TokenTable:
     try:
-        return tagger(passage.text, lines)
+        return tagger.tag_texts([passage.text for passage in passages], lines)
     except InputError as error:
-        raise InputError(f"{passage.source.file}, in the text that starts on line {passage.line}: {error}") from error
+        if len(passages) == 1:
+            place = f"{passages[0].source.file}, in the text that starts on line {passages[0].line}"
+            raise InputError(f"{place}: {error}") from error
+        for passage in passages:  # to say where the refusal comes from
+            _tag_passages(tagger, [passage], lines)
+        raise
 
 
 def _write(opening: bytes, results: Iterable[bytes], file: BinaryIO) -> None:

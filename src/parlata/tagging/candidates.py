@@ -4,9 +4,10 @@ import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
-from parlata.caching import Filled
+from parlata.caching import Memo
 from parlata.lexicon.cascade import Lexicon
 from parlata.lexicon.reading import Entry, Reading
+from parlata.lexicon.steps import GUESSED, NONSTANDARD, Step
 from parlata.lexicon.user import UserLexicon
 from parlata.tagging.tagsets import vest_tag
 from parlata.text.spelling import fold
@@ -25,29 +26,30 @@ class Candidates:
 
     def __init__(self, tables: Mapping[str, Any], user: UserLexicon | None = None) -> None:
         self.lexicon = Lexicon.bundled()
+        self.wordlist = (user or self.lexicon).wordlist
         self.user = user
         self.frames = tables["frames"]
         self._learnt: dict[str, list[list[list[str]]]] = tables["learnt"]
         self._lemmas: dict[str, int] = tables["lemmas"]
         self._targets: dict[str, dict[str, list[str]]] | None = tables.get("targets")
         # No list of words can hold a guess, so its internal tag does not depend on its spelling.
-        self._guess_tags = Filled(lambda tags: vest_tag(Entry("", "", *tags), self.frames))
+        self._guess_tags = Memo(lambda tags: vest_tag(Entry("", "", *tags), self.frames))
 
     def __call__(self, token: str) -> list[Reading]:
         key = fold(token)
-        readings = self.user.readings(token) if self.user else []
-        if not readings:
-            readings = [*self.lexicon.readings(token)]
-            readings += [self._recalled(token, words) for words in self._learnt.get(key, ())]
-        readings = [Reading._make((words, step, self._tag(words[0], step))) for words, step, _ in readings]
+        found = self.user.readings(token) if self.user else []
+        if not found:
+            found = [*self.lexicon.readings(token)]
+            found += [self._recalled(token, words) for words in self._learnt.get(key, ())]
+        readings = [Reading(words, step, self._tag(words[0], step)) for words, step, _ in found]
         if self._targets:
             readings = [_retagged(reading, tag) for reading in readings for tag in self._targets_of(key, reading)]
         return readings[:MOST_READINGS]
 
-    def _tag(self, entry: Entry, step: str) -> str:
-        if step == "nw" and entry.upos in ("NOUN", "X"):
-            return "nw"
-        return self._guess_tags[entry[2:]] if step in ("guesser", "nw") else vest_tag(entry, self.frames)
+    def _tag(self, entry: Entry, step: Step) -> str:
+        if step not in GUESSED:
+            return vest_tag(entry, self.frames)
+        return "nw" if entry.upos in ("NOUN", "X") and step == Step.UNKNOWN else self._guess_tags[entry[2:]]
 
     def _targets_of(self, key: str, reading: Reading) -> list[str]:
         assert self._targets is not None
@@ -58,22 +60,25 @@ class Candidates:
     def _recalled(token: str, words: list[list[str]]) -> Reading:
         """A learnt word with no form or no lemma takes the token's."""
         token = unicodedata.normalize("NFC", token)
-        return Reading(tuple(Entry(form or token, lemma or token, *tags) for form, lemma, *tags in words), "treebank")
+        entries = (Entry(form or token, lemma or token, *tags) for form, lemma, *tags in words)
+        return Reading(tuple(entries), Step.TREEBANK)
 
-    def ranks(self, readings: list[Reading]) -> list[int]:
+    def ranks(self, readings: list[Reading], levels: list[int | None]) -> list[int]:
         """For each reading, how many others have the same tags and a likelier lemma."""
-        tags = [(len(words), words[0][2:]) for words, _, _ in readings]
-        ranks = [0] * len(tags)
-        if len(set(tags)) < len(tags):
-            order = sorted(range(len(tags)), key=lambda index: self._rarity(readings[index]))
-            for place, index in enumerate(order):
-                ranks[index] = sum(tags[other] == tags[index] for other in order[:place])
+        alike: dict[tuple[Any, ...], list[int]] = {}
+        for index, reading in enumerate(readings):
+            alike.setdefault((len(reading.words) > 1, reading.words[0][2:]), []).append(index)
+        ranks = [0] * len(readings)
+        for group in alike.values() if len(alike) < len(readings) else ():
+            for rank, index in enumerate(sorted(group, key=lambda index: self._rarity(readings[index], levels[index]))):
+                ranks[index] = rank
         return ranks
 
-    def _rarity(self, reading: Reading) -> tuple[bool, int, float]:
+    def _rarity(self, reading: Reading, level: int | None) -> tuple[Any, ...]:
         lemma = reading.words[0].lemma
-        is_stretch = reading.step in ("analyser:spelling", "analyser:conversion", "guesser", "nw")
-        return is_stretch, -self._lemmas.get(lemma, 0), -self.lexicon.dictionary.zipf(lemma)
+        is_far_fetched = reading.step in NONSTANDARD or reading.step == Step.CONVERSION
+        zipf = self.lexicon.dictionary.zipf(lemma)
+        return is_far_fetched, reading.step in GUESSED, -(level or 0), -self._lemmas.get(lemma, 0), -zipf
 
 
 def _retagged(reading: Reading, tag: str) -> Reading:

@@ -1,11 +1,16 @@
-"""What tagging returns. A document keeps columns, and makes its sentences, tokens and words when asked."""
+"""What tagging returns. A document is a view of its batch, and makes its sentences, tokens and words when asked."""
 
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
 
+from parlata.caching import lazy
 from parlata.lexicon.reading import Reading, split_feats
-from parlata.tagging.choice import Choice
+from parlata.markup import notebook_box, table
+from parlata.tagging.batch import Note, TokenTable
+
+_NO_NOTE = Note()
+_SHOWN_WORDS = 200
 
 
 @dataclass(slots=True)
@@ -28,16 +33,6 @@ class Word:
 
 
 @dataclass(slots=True)
-class Note:
-    """What a tagger can say of a token besides its words."""
-
-    readings: list[tuple[Reading, float]] = field(default_factory=list)  # likeliest first, with probabilities
-    reason: str = ""
-    multiword: str = ""  # on the first token of a fixed expression, its text and part of speech
-    multiword_upos: str = ""
-
-
-@dataclass(slots=True)
 class Token:
     """A stretch of the text. `readings` and `reason` are filled by a tagger made with `explain=True`."""
 
@@ -57,105 +52,125 @@ class Sentence:
     end: int
     tokens: list[Token]
 
-    @cached_property
+    @lazy
     def words(self) -> list[Word]:
         return [word for token in self.tokens for word in token.words]
 
 
-class Columns(NamedTuple):
-    """A document's tokens as parallel lists."""
-
-    choices: list[Choice]
-    starts: list[int]
-    ends: list[int]
-    confidences: list[float]
-    sentences: list[tuple[int, int]]  # the first token of each, and one past its last
-    notes: dict[int, Note]
-
-
-NO_NOTE = Note()
-
-
 class Document:
-    """One tagged text."""
+    """One tagged text, whose tokens are some `rows` of a `batch`."""
 
-    def __init__(self, text: str, columns: Columns) -> None:
-        self.text = text
-        self.columns = columns
+    def __init__(self, batch: TokenTable, number: int = 0) -> None:
+        self.text = batch.texts[number]
+        self.batch, self._number = batch, number
 
-    @cached_property
-    def tokens(self) -> list[Token]:
-        choices, starts, ends, _, _, notes = self.columns
-        tokens, first = [], 0
-        for index, (choice, start, end) in enumerate(zip(choices, starts, ends, strict=True)):
-            words, note = self.words[first : first + len(choice.rows)], notes.get(index, NO_NOTE)
-            tokens.append(Token(self.text[start:end], start, end, words, [*note.readings], note.reason, note.multiword))
-            first += len(words)
-        return tokens
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Document, (self.batch.only(self._number),)
 
-    @cached_property
+    @property
+    def rows(self) -> slice:
+        bounds = self.batch.text_bounds
+        return slice(bounds[self._number], bounds[self._number + 1])
+
+    def column(self, name: str) -> list[Any]:
+        """Its part of one of the batch's columns."""
+        rows, tokens = self.rows, self.batch.tokens
+        return tokens[name][rows].tolist() if name in tokens else [None] * (rows.stop - rows.start)
+
+    @lazy
     def words(self) -> list[Word]:
-        choices, starts, ends, confidences, _, _ = self.columns
+        return list(map(Word, *self._word_fields()))
+
+    @lazy
+    def tokens(self) -> list[Token]:
+        text, words = self.text, self.words
+        columns = zip(self.column("start"), self.column("end"), self._word_spans(), self.column("note"), strict=True)
         return [
-            Word(*entry, start, end, confidence, choice.standard)
-            for choice, start, end, confidence in zip(choices, starts, ends, confidences, strict=True)
-            for entry in choice.reading.words
+            Token(text[start:end], start, end, words[first:stop], [*note.readings], note.reason, note.multiword)
+            for start, end, (first, stop), own in columns
+            for note in [own or _NO_NOTE]
         ]
 
-    @cached_property
+    @lazy
     def sentences(self) -> list[Sentence]:
-        _, starts, ends, _, sentences, _ = self.columns
-        spans = ((starts[first], ends[stop - 1], self.tokens[first:stop]) for first, stop in sentences)
-        return [Sentence(self.text[start:end], start, end, tokens) for start, end, tokens in spans]
+        runs = (self.tokens[first:stop] for first, stop in self.sentence_spans())
+        return [Sentence(self.text[own[0].start : own[-1].end], own[0].start, own[-1].end, own) for own in runs]
+
+    def sentence_spans(self) -> list[tuple[int, int]]:
+        """The first token of each sentence, and one past its last."""
+        return list(pairwise([0, *(self.batch.tokens["last"][self.rows].nonzero()[0] + 1).tolist()]))
+
+    def _word_spans(self) -> list[tuple[int, int]]:
+        bounds = self.batch.word_bounds[self.rows.start : self.rows.stop + 1]
+        return list(pairwise((bounds - bounds[0]).tolist()))
+
+    def _word_fields(self) -> list[list[Any]]:
+        rows, bounds = self.rows, self.batch.word_bounds
+        own = slice(bounds.item(rows.start), bounds.item(rows.stop))
+        return [column[own].tolist() for column in self.batch.word_fields.values()]
 
     def to_dict(self, offset: int = 0) -> dict[str, Any]:
         """The shape of the command's JSON. `offset` is added to every position."""
-        return {"text": self.text, "sentences": [self._sentence(*span, offset) for span in self.columns.sentences]}
+        words = [
+            {
+                "id": 0,
+                "form": form,
+                "lemma": lemma,
+                "upos": upos,
+                "xpos": xpos,
+                "feats": feats,
+                "start": start + offset,
+                "end": end + offset,
+                "confidence": confidence,
+                "standard": standard,
+            }
+            for form, lemma, upos, xpos, feats, start, end, confidence, standard in zip(
+                *self._word_fields(), strict=True
+            )
+        ]
+        spans = self._word_spans()
+        for name, fields in (("note", _noted), ("origin", lambda origin: {"origin": origin})):
+            for (first, stop), value in zip(spans, self.column(name), strict=True) if name in self.batch.tokens else ():
+                for word in words[first:stop]:
+                    word |= fields(value)
+        runs = (words[spans[first][0] : spans[stop - 1][1]] for first, stop in self.sentence_spans())
+        return {"text": self.text, "sentences": [self._sentence(run, offset) for run in runs]}
 
-    def _sentence(self, first: int, stop: int, offset: int) -> dict[str, Any]:
-        choices, starts, ends, confidences, _, notes = self.columns
-        words: list[dict[str, Any]] = []
-        for index in range(first, stop):
-            choice = choices[index]
-            for form, lemma, upos, xpos, feats in choice.reading.words:
-                word = {
-                    "id": len(words) + 1,
-                    "form": form,
-                    "lemma": lemma,
-                    "upos": upos,
-                    "xpos": xpos,
-                    "feats": feats,
-                    "start": starts[index] + offset,
-                    "end": ends[index] + offset,
-                    "confidence": confidences[index],
-                    "standard": choice.standard,
-                }
-                words.append(word | _noted(notes[index]) if index in notes else word)
-        start, end = starts[first], ends[stop - 1]
-        return {"text": self.text[start:end], "start": start + offset, "end": end + offset, "words": words}
+    def _sentence(self, words: list[dict[str, Any]], offset: int) -> dict[str, Any]:
+        for number, word in enumerate(words, 1):
+            word["id"] = number
+        start, end = words[0]["start"], words[-1]["end"]
+        return {"text": self.text[start - offset : end - offset], "start": start, "end": end, "words": words}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Document) and self.to_dict() == other.to_dict()
 
     def __repr__(self) -> str:
-        shown = " ".join(f"{e.form}/{e.upos}" for choice in self.columns.choices[:12] for e in choice.reading.words)
-        return f"<Document {shown}{' ...' if len(self.columns.choices) > 12 else ''}>"
+        rows = self.rows
+        readings = self.batch.chosen(slice(rows.start, min(rows.stop, rows.start + 12)))
+        shown = " ".join(f"{word.form}/{word.upos}" for reading in readings for word in reading.words)
+        return f"<Document {shown}{' ...' if rows.stop - rows.start > 12 else ''}>"
 
     def _repr_html_(self) -> str:
-        from parlata.integrations.notebook import document_html
+        words = self.words
+        rows = [(w.form, w.lemma, w.upos, w.xpos, w.feats, f"{w.confidence:.0%}") for w in words[:_SHOWN_WORDS]]
+        rest = f"<p>The first {_SHOWN_WORDS} of {len(words):,} words.</p>" if len(words) > _SHOWN_WORDS else ""
+        return notebook_box(table(["Form", "Lemma", "UPOS", "XPOS", "Features", "Confidence"], rows, (5,)) + rest)
 
-        return document_html(self)
+
+def documents(batch: TokenTable) -> list[Document]:
+    return [Document(batch, number) for number in range(len(batch.texts))]
 
 
 def reading_dict(reading: Reading) -> dict[str, Any]:
-    return {"words": [entry._asdict() for entry in reading.words], "step": reading.step, "tag": reading.tag}
+    return {"words": [entry._asdict() for entry in reading.words], "step": str(reading.step), "tag": reading.tag}
 
 
-def _noted(note: Note) -> dict[str, Any]:
+def _noted(note: Note | None) -> dict[str, Any]:
     fields: dict[str, Any] = {}
-    if note.multiword:
+    if note and note.multiword:
         fields |= {"multiword": note.multiword, "multiword_upos": note.multiword_upos}
-    if note.reason:
+    if note and note.reason:
         readings = [reading_dict(reading) | {"probability": probability} for reading, probability in note.readings]
         fields |= {"readings": readings, "reason": note.reason}
     return fields

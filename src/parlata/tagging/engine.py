@@ -1,27 +1,33 @@
 """What the two engines share: running over tokens in windows, and picking each token's likeliest reading."""
 
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from threading import Lock
 from typing import NamedTuple
 
 import marisa_trie
 import numpy as np
 
+from parlata.caching import Memo, lazy
 from parlata.lexicon.reading import Reading
 from parlata.lexicon.user import UserLexicon
 from parlata.storage import Model
+from parlata.tagging.batch import Columns, Note
+from parlata.tagging.cache import Cache, Lattice
 from parlata.tagging.candidates import Candidates
-from parlata.tagging.choice import Choice, flattened
-from parlata.tagging.document import Note
-from parlata.tagging.stored import Profile
-from parlata.tagging.vocabulary import LONGEST_WINDOW, Lattice, Vocabulary
-from parlata.text.sentences import BOUNDARY
+from parlata.tagging.stored import Profile, StoredProfiles
+from parlata.text.tokens import BOUNDARY, Tokens
 
+_WINDOW = 3_000  # tokens
 _MARGIN = 50  # context on each side of a cut through a paragraph
-_WINDOW = LONGEST_WINDOW - 2 * _MARGIN
-Demand = Callable[[Reading], bool]
+_IDLE_CACHES = 4
+
+
+class Constraint(NamedTuple):
+    """The likeliest reading that fits wins, if it has the least probability."""
+
+    fits: Callable[[Reading], bool]
+    least: float = 0
 
 
 class Verdict(NamedTuple):
@@ -30,90 +36,89 @@ class Verdict(NamedTuple):
     reason: Callable[[int], str]  # what decided a token
 
 
-class Decisions(NamedTuple):
-    choices: list[Choice]
-    confidences: list[float]
-    ends: np.ndarray
-    notes: dict[int, Note]
-
-
 class Engine(ABC):
+    """A model at work, which never changes. Each call borrows a cache that no other thread is using."""
+
     def __init__(self, model: Model, user: UserLexicon | None) -> None:
         self.candidates = Candidates(model.tables, user)
-        self.vocabulary = Vocabulary(model, self.profile, user.readings if user else lambda _: False)
-        self.seen_words = marisa_trie.Trie().frombytes(model.arrays["seen_words"].tobytes())
-        self._lock = Lock()
+        self.stored = StoredProfiles(model)
+        self._seen_words = model.arrays["seen_words"]
+        self._idle: deque[Cache] = deque(maxlen=_IDLE_CACHES)
 
     @abstractmethod
     def profile(self, token: str) -> Profile:
         """Work out all that depends on a token's spelling alone."""
 
     @abstractmethod
+    def encode(self, tokens: list[str], features: np.ndarray) -> Columns:
+        """Turn profiles' features into the columns that `weigh` wants the cache to keep for each type."""
+
+    @abstractmethod
     def weigh(self, lattice: Lattice, find_ends: bool) -> Verdict:
         """Weigh the readings in context. Without `find_ends`, only boundaries end sentences."""
 
+    @lazy
+    def seen_words(self) -> marisa_trie.Trie:
+        return marisa_trie.Trie().frombytes(self._seen_words.tobytes())
+
+    def stored_numbers(self, tokens: list[str]) -> np.ndarray:
+        """Return -1 for a token whose profile is not stored, or is overruled by the user's lexicon."""
+        find, user = self.stored.tokens.get, self.candidates.user
+        numbers = np.array([find(token, -1) if token.isprintable() else -1 for token in tokens], np.intp)
+        if user:
+            numbers[[bool(user.readings(token)) for token in tokens]] = -1
+        return numbers
+
     def decide(
-        self, forms: list[str], gaps: np.ndarray, find_ends: bool, explain: bool, demands: Mapping[int, Demand]
-    ) -> Decisions:
-        """Choose a reading for every token: for one with a demand, the likeliest that meets it, if any does."""
-        decisions = Decisions([], [], gaps == BOUNDARY, {})
+        self, tokens: Tokens, find_ends: bool, explain: bool, constraints: Mapping[int, Constraint]
+    ) -> tuple[list[Reading], Columns]:
+        """Return the distinct readings chosen, and a batch's columns form, last, reading, confidence and note."""
+        try:
+            cache = self._idle.pop()
+        except IndexError:
+            cache = Cache(self)
+        types, gaps = cache.look_up(tokens.forms or [","])[: len(tokens.forms)], tokens.gaps
+        columns = {"reading": np.zeros_like(types), "confidence": np.zeros(len(types)), "last": gaps == BOUNDARY}
+        columns |= {"note": np.empty(len(types), object)} if explain else {}
+        readings_of = Memo(cache.readings_of)
         for low, start, stop, high in _windows(gaps):
             window_gaps = gaps[low:high].copy()
             window_gaps[-1] = BOUNDARY
-            kept = slice(start - low, stop - low)
-            with self._alone():
-                lattice = self.vocabulary.lattice(forms[low:high], window_gaps)
-                verdict = self.weigh(lattice, find_ends)
-                best = likeliest(verdict.probabilities, lattice)
-                decisions.choices.extend(self.vocabulary.choices(lattice, best)[kept])
-                decisions.confidences.extend(verdict.probabilities[best[kept]].astype(float).round(3).tolist())
-                decisions.ends[start:stop] |= verdict.ends[kept]
-                for token in range(start, stop) if explain or demands else ():
-                    self._review(decisions, token, lattice, verdict, token - low, explain, demands.get(token))
-        return decisions
-
-    @contextmanager
-    def _alone(self) -> Iterator[None]:
-        """Keep other threads from the vocabulary, and leave no half-filled cache behind after Ctrl-C."""
-        with self._lock:
-            try:
-                yield
-            except BaseException:
-                self.vocabulary.forget()
-                raise
-
-    def _review(
-        self,
-        decisions: Decisions,
-        token: int,
-        lattice: Lattice,
-        verdict: Verdict,
-        place: int,
-        explain: bool,
-        demand: Demand | None,
-    ) -> None:
-        choice = decisions.choices[token]
-        unmet = demand is not None and not demand(choice.reading)
-        if not (explain or unmet):
-            return
-        probabilities = lattice.of(place, verdict.probabilities)
-        ranked = sorted(zip(self.vocabulary.readings(lattice, place), probabilities, strict=True), key=lambda r: -r[1])
-        reason = "only reading" if len(ranked) == 1 else verdict.reason(place) if explain else ""
-        fitting = [(Choice(choice.form, flattened(r)), share) for r, share in ranked if unmet and demand and demand(r)]
-        # A sound split, as of farlo, says more than a guess at the whole.
-        if fitting := [pair for pair in fitting if len(choice.rows) == 1 or pair[0].standard]:
-            total = sum(probability for _, probability in fitting)
-            decisions.choices[token] = fitting[0][0]
-            decisions.confidences[token] = round(fitting[0][1] / total if total else 1 / len(fitting), 3)
-            reason = "likeliest reading that fits the given words"
-        if explain:
-            decisions.notes[token] = Note([(reading, round(share, 3)) for reading, share in ranked], reason)
+            lattice = Lattice.of(cache, tokens.forms[low:high], window_gaps, types[low:high])
+            verdict = self.weigh(lattice, find_ends)
+            best = lattice.likeliest(verdict.probabilities)
+            confidences, kept = verdict.probabilities[best], slice(start - low, stop - low)
+            for place in range(kept.start, kept.stop) if explain or constraints else ():
+                readings, constraint = readings_of[lattice.types.item(place)], constraints.get(low + place)
+                first, reason = lattice.firsts.item(place), "only reading" * (len(readings) == 1)
+                unmet = constraint and not constraint.fits(readings[best.item(place) - first])
+                shares = lattice.part(place, verdict.probabilities) if unmet or explain else []
+                if constraint and unmet and (fitting := _fitting(readings, shares, constraint)):
+                    best[place], confidences[place] = first + fitting[0], fitting[1]
+                    reason = "likeliest reading that fits the given words"
+                if explain:
+                    ranked = sorted(zip(readings, shares, strict=True), key=lambda pair: -pair[1])
+                    rounded = [(reading, round(share, 3)) for reading, share in ranked]
+                    columns["note"][low + place] = Note(rounded, reason or verdict.reason(place))
+            columns["reading"][start:stop] = lattice.slots[best[kept]]
+            columns["confidence"][start:stop] = confidences[kept]
+            columns["last"][start:stop] |= verdict.ends[kept]
+        slots, columns["reading"] = np.unique(columns["reading"], return_inverse=True)
+        columns |= {"form": cache.types["form"][types], "confidence": columns["confidence"].round(3)}
+        chosen = cache.readings(slots)
+        if not cache.is_full:  # nor does one come back that an interruption left half filled
+            self._idle.append(cache)
+        return chosen, columns
 
 
-def likeliest(scores: np.ndarray, lattice: Lattice) -> np.ndarray:
-    """Return the place in the flat list of each token's first highest score."""
-    peaks = np.flatnonzero(scores == np.maximum.reduceat(scores, lattice.firsts).repeat(lattice.counts))
-    return peaks if len(peaks) == len(lattice.firsts) else peaks[peaks.searchsorted(lattice.firsts)]
+def _fitting(readings: list[Reading], shares: list[float], constraint: Constraint) -> tuple[int, float] | None:
+    """Return the likeliest reading that meets a constraint, and its probability among those that do."""
+    allowed = [index for index, reading in enumerate(readings) if constraint.fits(reading)]
+    total = sum(shares[index] for index in allowed)
+    if not allowed or total < constraint.least:
+        return None
+    best = max(allowed, key=shares.__getitem__)
+    return best, shares[best] / total if total else 1 / len(allowed)
 
 
 def _windows(gaps: np.ndarray) -> Iterator[tuple[int, int, int, int]]:

@@ -8,10 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from parlata.errors import InputError
-from parlata.tagging.choice import Choice, flattened
-from parlata.tagging.engine import Decisions, Demand, Engine
-from parlata.text.sentences import BOUNDARY, JOINED, SPACE
-from parlata.text.tokens import Tokens
+from parlata.lexicon.reading import Entry, Reading
+from parlata.lexicon.steps import GUESSED
+from parlata.tagging.batch import TokenTable
+from parlata.tagging.engine import Constraint, Engine
+from parlata.text.tokens import BOUNDARY, JOINED, SPACE, Tokens
+
+_LEAST_UNSPLIT = 0.02  # the probability of a one-word reading, below which della is still a preposition and an article
 
 
 class GivenToken(NamedTuple):
@@ -20,8 +23,8 @@ class GivenToken(NamedTuple):
     space_after: bool | None = None  # None to follow Italian typography
 
 
-def spell_out(sentences: list[list[GivenToken]], separator: str) -> tuple[list[str], Tokens, np.ndarray]:
-    """Return each sentence's text, the tokens of the joined texts, and the gap after each token."""
+def spell_out(sentences: list[list[GivenToken]], separator: str) -> tuple[list[str], Tokens]:
+    """Return each sentence's text, and the tokens of the joined texts."""
     texts, forms, starts, gaps, position = [], [], [], [], 0
     for sentence in sentences:
         pieces = []
@@ -36,8 +39,9 @@ def spell_out(sentences: list[list[GivenToken]], separator: str) -> tuple[list[s
         texts.append("".join(pieces))
         position += len(separator)
     begins = np.array(starts, np.int64)
-    tokens = Tokens(separator.join(texts), forms, begins, begins + np.array(list(map(len, forms)), np.int64))
-    return texts, tokens, np.array(gaps, np.int8)
+    tokens = Tokens.at(separator.join(texts), forms, begins, begins + np.array(list(map(len, forms)), np.int64))
+    tokens.gaps[:] = gaps
+    return texts, tokens
 
 
 def _gap(token: GivenToken, following: GivenToken | None) -> int:
@@ -49,27 +53,40 @@ def _gap(token: GivenToken, following: GivenToken | None) -> int:
     return JOINED if elided or token.form in "([«“" or following.form[:1] in ",.;:!?)]»”" else SPACE
 
 
+def given_constraints(sentences: list[list[GivenToken]]) -> dict[int, Constraint]:
+    """That a token is one word tells something only where others are split."""
+    constraints: dict[int, Constraint] = {}
+    first = 0
+    for sentence in sentences:
+        if any(len(token.words) > 1 for token in sentence):
+            constraints |= {index: _having(len(t.words)) for index, t in enumerate(sentence, first) if t.words}
+        first += len(sentence)
+    return constraints
+
+
 @cache
-def _having(size: int) -> Demand:
-    return lambda reading: len(reading.words) == size
+def _having(size: int) -> Constraint:
+    if size > 1:
+        return Constraint(lambda reading: len(reading.words) == size)
+    # A sound split, as of farlo, says more than a guess at the whole.
+    return Constraint(lambda reading: len(reading.words) == 1 and reading.step not in GUESSED, _LEAST_UNSPLIT)
 
 
-def given_demands(tokens: list[GivenToken]) -> dict[int, Demand]:
-    return {index: _having(len(token.words)) for index, token in enumerate(tokens) if token.words}
-
-
-def fit_words(decisions: Decisions, tokens: list[GivenToken], engine: Engine) -> None:
-    """Make each choice have exactly the given words."""
-    for index, (token, choice) in enumerate(zip(tokens, decisions.choices, strict=True)):
-        entries = choice.reading.words
+def fit_words(batch: TokenTable, sentences: list[list[GivenToken]], engine: Engine) -> TokenTable:
+    """Make each token have exactly the given words."""
+    changes: dict[int, Reading] = {}
+    tokens = (token for sentence in sentences for token in sentence)
+    for index, (token, reading) in enumerate(zip(tokens, batch.chosen(), strict=True)):
+        entries = reading.words
         if not token.words or [entry.form for entry in entries] == list(token.words):
             continue
         if len(token.words) == 1:  # della or farlo kept whole takes its first word's tags
             entries = entries[:1]
         elif len(token.words) != len(entries):  # a split that the lexicon does not know
-            gaps = np.array([SPACE] * (len(token.words) - 1) + [BOUNDARY], np.int8)
-            apart = engine.decide(list(token.words), gaps, False, False, dict.fromkeys(range(len(gaps)), _having(1)))
-            entries = tuple(part.reading.words[0] for part in apart.choices)
+            apart = spell_out([[GivenToken(word, space_after=True) for word in token.words]], "")[1]
+            readings, columns = engine.decide(apart, False, False, {})
+            entries = tuple(readings[code].words[0] for code in columns["reading"])
         forms = (unicodedata.normalize("NFC", form) for form in token.words)
-        words = tuple(entry._replace(form=form) for entry, form in zip(entries, forms, strict=True))
-        decisions.choices[index] = Choice(choice.form, flattened(choice.reading._replace(words=words)))
+        words = tuple(Entry(form, *entry[1:]) for entry, form in zip(entries, forms, strict=True))
+        changes[index] = reading._replace(words=words)
+    return batch.reread(changes)

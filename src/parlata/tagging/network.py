@@ -10,30 +10,27 @@ from typing import Any
 
 import numpy as np
 
-from parlata.lexicon.reading import Reading
+from parlata.caching import lazy
+from parlata.lexicon.steps import DICTIONARIES, Step
 from parlata.lexicon.user import UserLexicon
 from parlata.ranges import flatten
 from parlata.storage import Model
+from parlata.tagging.batch import Columns
+from parlata.tagging.cache import Lattice
 from parlata.tagging.candidates import Candidates
-from parlata.tagging.clues import reading_clues, token_clues
+from parlata.tagging.context import Context, typing_style
 from parlata.tagging.engine import Engine, Verdict
+from parlata.tagging.features import class_name, reading_features, share_levels, token_features
 from parlata.tagging.stored import Profile
-from parlata.tagging.vocabulary import Lattice
-from parlata.text.sentences import BOUNDARY, JOINED
+from parlata.text.tokens import BOUNDARY, JOINED
 
 ACTIVATION_STEPS = 64  # to a unit
 WEIGHT_STEPS = 1024
 RANK_PENALTY = 4.0  # for each likelier lemma with the same tags
 
 
-def class_name(reading: Reading) -> str:
-    """Name what the network tells apart. The rest of a reading follows from this and the token."""
-    _, _, upos, xpos, feats = reading.words[0]
-    return f"{upos} {xpos} {'split' if len(reading.words) > 1 else 'whole'} {feats}"
-
-
-class Describer:
-    """Numbers a token's clues and classes by a model's tables. Zero stands for any clue that the model lacks."""
+class FeatureIndex:
+    """Numbers a token's features and classes by a model's tables. Zero stands for any feature that the model lacks."""
 
     def __init__(self, tables: Mapping[str, Any], candidates: Candidates) -> None:
         self._candidates = candidates
@@ -41,73 +38,80 @@ class Describer:
         for name, index in list(self._classes.items()):  # the commonest class stands in for unseen ones of its UPOS
             self._classes.setdefault(name.partition(" ")[0], index)
         self._priors: dict[str, float] = tables["priors"]
-        self._clues: dict[str, dict[str, int]] = {}
+        self._respelling_penalty: float = tables["respelling_penalty"]
+        self._features: dict[str, dict[str, int]] = {}
         first = 1
-        for kind, values in tables["clues"].items():
-            self._clues[kind] = dict(zip(values, range(first, first + len(values)), strict=True))
+        for kind, values in tables["features"].items():
+            self._features[kind] = dict(zip(values, range(first, first + len(values)), strict=True))
             first += len(values)
 
-    def __call__(self, token: str) -> Profile:
-        readings = self._candidates(token)
-        dictionary = self._candidates.lexicon.dictionary
-        clues = token_clues(token, readings, dictionary)
-        priors, ranks = reading_clues(token, readings, dictionary), self._candidates.ranks(readings)
-        return Profile(
-            readings,
-            [self._classes.get(class_name(r)) or self._classes.get(r.words[0].upos, 0) for r in readings],
-            [self._priors.get(prior, 0) - RANK_PENALTY * rank for prior, rank in zip(priors, ranks, strict=True)],
-            [values.get(clues[kind], 0) for kind, values in self._clues.items()],
-        )
+    def profile(self, token: str) -> Profile:
+        readings, dictionary = self._candidates(token), self._candidates.lexicon.dictionary
+        levels = share_levels(token, readings, dictionary)
+        features = token_features(token, readings, levels, dictionary)
+        pairs, ranks = reading_features(token, readings, levels, dictionary), self._candidates.ranks(readings, levels)
+        respelling = self._respelling_penalty * (readings[0].step in DICTIONARIES)
+        classes, priors, find, weight = [], [], self._classes.get, self._priors.get
+        for reading, (origin, share), rank in zip(readings, pairs, ranks, strict=True):
+            rival = rank == 1 and find(class_name(reading, True))
+            classes.append(rival or find(class_name(reading)) or find(reading.words[0].upos, 0))
+            penalty = (0 if rival else RANK_PENALTY * rank) + (respelling if reading.step == Step.SPELLING else 0)
+            priors.append(weight(origin, 0) + weight(share, 0) - penalty)
+        return Profile(readings, classes, priors, [own.get(features[kind], 0) for kind, own in self._features.items()])
 
 
 class NetworkEngine(Engine):
     def __init__(self, model: Model, user: UserLexicon | None = None) -> None:
         super().__init__(model, user)
-        self._describe = Describer(model.tables, self.candidates)
+        self._tables = model.tables
         self._dilations: list[int] = model.tables["dilations"]
         self._reach: list[int] = model.tables["reach"]
         self._doubt: float = model.tables["doubt"]
-        self._embeddings = model.arrays["embeddings"]
-        self._gaps = model.arrays["gaps"]
-        self._vectors = np.zeros((len(self.vocabulary.features), self._gaps.shape[1]), np.int16)  # by token
+        self._embeddings, self._layouts = model.arrays["embeddings"], model.arrays["layouts"]
         self._weights = {
             name: array.astype(np.float32) / WEIGHT_STEPS
             for name, array in model.arrays.items()
             if name.startswith(("convolution", "second", "first"))
         }
 
+    @lazy
+    def _index(self) -> FeatureIndex:
+        return FeatureIndex(self._tables, self.candidates)
+
     def profile(self, token: str) -> Profile:
-        return self._describe(token)
+        return self._index.profile(token)
+
+    def encode(self, tokens: list[str], features: np.ndarray) -> Columns:
+        vectors = self._embeddings.take(features.T, 0).sum(0, np.int16)
+        return {"vector": vectors, "style": np.fromiter(map(typing_style, tokens), np.uint8, len(tokens))}
 
     def weigh(self, lattice: Lattice, find_ends: bool) -> Verdict:
-        size, gaps = len(lattice.types), lattice.gaps
-        neighbours = Neighbours(gaps)
-        clues = self.vocabulary.features[lattice.newcomers]
-        self._vectors[lattice.newcomers] = self._embeddings.take(clues.T, 0).sum(0, np.int16)
-        states = np.zeros((size + 1, self._gaps.shape[1]), np.float32)  # the last row is what lies past a boundary
-        np.add(self._vectors.take(lattice.types, 0), self._gaps.take(gap_pairs(gaps), 0), out=states[:-1])
+        size, gaps, types, slots = len(lattice.types), lattice.gaps, lattice.cache.types, lattice.cache.slots
+        context = Context(gaps)
+        layouts = self._layouts.take(context.layouts(types["style"].take(lattice.types)), 0)
+        states = np.zeros((size + 1, layouts.shape[1]), np.float32)  # the last row is what lies past a boundary
+        np.add(types["vector"].take(lattice.types, 0), layouts, out=states[:-1])
         for layer, dilation in enumerate(self._dilations):
-            windows = states.take(neighbours.at([-dilation, 0, dilation]), 0).reshape(size, -1)
+            windows = states.take(context.neighbours([-dilation, 0, dilation]), 0).reshape(size, -1)
             states[:-1] += self._layer(f"convolution{layer}", windows)
-        probabilities, end_odds = self._read("first", states[:-1], lattice.readings, lattice.firsts, lattice.counts)
+        classes, priors = slots["class"].take(lattice.slots), slots["prior"].take(lattice.slots)
+        probabilities, end_odds = self._read("first", states[:-1], classes, priors, lattice.firsts, lattice.counts)
 
         doubtful = np.maximum.reduceat(probabilities, lattice.firsts) < 1 - self._doubt
         may_end = (gaps != BOUNDARY) & find_ends
         doubtful |= may_end & (np.abs(end_odds) < -np.log(self._doubt))
         if len(again := np.flatnonzero(doubtful)):
-            hidden = self._layer("second0", states.take(neighbours.at(self._reach, again), 0).reshape(len(again), -1))
-            hidden = self._layer("second1", hidden)
-            counts = lattice.counts[again]
+            windows = states.take(context.neighbours(self._reach, again), 0).reshape(len(again), -1)
+            hidden, counts = self._layer("second1", self._layer("second0", windows)), lattice.counts[again]
             firsts, places = flatten(lattice.firsts[again], counts)
-            probabilities[places], end_odds[again] = self._read(
-                "second", hidden, lattice.readings[places], firsts, counts
-            )
+            second = self._read("second", hidden, classes[places], priors[places], firsts, counts)
+            probabilities[places], end_odds[again] = second
         ends = may_end & (end_odds > 0)
         for token in np.flatnonzero(ends & (gaps == JOINED)).tolist():  # as in "fine.Poi", never inside "l'ora"
             ends[token] = lattice.forms[token][-1] in ".!?…" and lattice.forms[token + 1][0].isupper()
 
         def reason(token: int) -> str:
-            shares = sorted(lattice.of(token, probabilities))
+            shares = sorted(lattice.part(token, probabilities))
             return f"network{', second look' if doubtful[token] else ''}: {shares[-1]:.3f} against {shares[-2]:.3f}"
 
         return Verdict(probabilities, ends, reason)
@@ -118,33 +122,18 @@ class NetworkEngine(Engine):
         return np.rint(np.maximum(outputs, np.zeros_like(outputs[0]), out=outputs), out=outputs)  # twice as fast as 0
 
     def _read(
-        self, head: str, states: np.ndarray, readings: np.ndarray, firsts: np.ndarray, counts: np.ndarray
+        self,
+        head: str,
+        states: np.ndarray,
+        classes: np.ndarray,
+        priors: np.ndarray,
+        firsts: np.ndarray,
+        counts: np.ndarray,
     ) -> tuple[np.ndarray, np.ndarray]:
         """Return each reading's probability, and the log odds that each token ends a sentence."""
-        classes = self.vocabulary.classes[readings]
         scores = np.einsum("ij,ij->i", states.repeat(counts, 0), self._weights[f"{head}.classes"].take(classes, 0))
         scores += self._weights[f"{head}.class_bias"].take(classes)
-        scores = scores / ACTIVATION_STEPS + self.vocabulary.priors[readings]
+        scores = scores / ACTIVATION_STEPS + priors
         odds = np.exp(scores - np.maximum.reduceat(scores, firsts).repeat(counts))
         ends = states @ self._weights[f"{head}.end"] + self._weights[f"{head}.end_bias"]
         return odds / np.add.reduceat(odds, firsts).repeat(counts), ends / ACTIVATION_STEPS
-
-
-class Neighbours:
-    """Finds the tokens at given distances, or the row past the last where a boundary lies between."""
-
-    def __init__(self, gaps: np.ndarray) -> None:
-        boundaries = gaps == BOUNDARY
-        self._size = len(gaps)
-        self._paragraphs = np.append(boundaries.cumsum() - boundaries, -1)
-
-    def at(self, offsets: list[int], tokens: np.ndarray | None = None) -> np.ndarray:
-        tokens = np.arange(self._size) if tokens is None else tokens
-        places = np.array(offsets)[:, None] + tokens
-        places[(places < 0) | (self._paragraphs.take(places, mode="clip") != self._paragraphs[tokens])] = self._size
-        return places.T
-
-
-def gap_pairs(gaps: np.ndarray) -> np.ndarray:
-    """Number the gaps on both sides of each token. The last gap, a boundary, also stands before the first token."""
-    return 3 * np.concatenate([gaps[-1:], gaps[:-1]]) + gaps

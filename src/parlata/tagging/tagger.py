@@ -2,30 +2,32 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import chain
 from os import PathLike
 from typing import Any
 
 import numpy as np
 
+from parlata.batching import gather, text_batches, text_length
+from parlata.collector import paused
 from parlata.errors import InputError, ModelError
 from parlata.lexicon.reading import Reading
 from parlata.lexicon.user import UserLexicon, UserWords
 from parlata.storage import BUNDLED, Model, load_model
-from parlata.tagging.document import Columns, Document
-from parlata.tagging.engine import Decisions, Demand, Engine
-from parlata.tagging.finishing import finish, user_demands
-from parlata.tagging.given import GivenToken, fit_words, given_demands, spell_out
-from parlata.tagging.network import NetworkEngine
+from parlata.tagging.batch import TokenTable
+from parlata.tagging.document import Document, documents
+from parlata.tagging.engine import Constraint, Engine
+from parlata.tagging.finishing import finish, user_constraints
+from parlata.tagging.given import GivenToken, fit_words, given_constraints, spell_out
+from parlata.tagging.migration import upgraded
 from parlata.tagging.tagsets import TAGSETS, Frames
-from parlata.tagging.vest.engine import VestEngine
-from parlata.text.sentences import limited
+from parlata.text.cleaning import CleanText, clean
+from parlata.text.sentences import limited, settle_ends
 from parlata.text.tokenizer import tokenize
 from parlata.text.tokens import Tokens
 
-ENGINES: dict[str, Any] = {"network": NetworkEngine, "vest": VestEngine}
-_BATCH_CHARACTERS = 60_000
-_BATCH_SENTENCES = 500
+ENGINES = ("network", "vest")
+_BATCH_CHARACTERS, _BATCH_TOKENS = 150_000, 20_000
 _SEPARATOR = "\n\n"
 
 
@@ -34,6 +36,7 @@ class Tagger:
 
     `tagset` chooses what `xpos` holds. `lexicon` adds your own words: a file, or a mapping from each term to its
     UPOS or its (lemma, UPOS, features). With `explain`, each token keeps its readings and the reason for the choice.
+    With `stops_only`, no colon or semicolon ends a sentence.
     A tagger can be shared between threads and sent to other processes.
     """
 
@@ -43,26 +46,31 @@ class Tagger:
         tagset: str = "ud",
         lexicon: UserWords | None = None,
         explain: bool = False,
+        stops_only: bool = False,
     ) -> None:
         if not isinstance(engine, Model) and engine not in ENGINES:
             raise InputError(f"Unknown engine {engine!r}: choose {' or '.join(ENGINES)}, or use Tagger.load(folder)")
         if tagset not in TAGSETS:
             raise InputError(f"Unknown tagset {tagset!r}: choose one of {', '.join(TAGSETS)}")
         user = UserLexicon.of(lexicon) if lexicon is not None else None
-        self.tagset = tagset
-        self.explain = explain
-        self._arguments = (engine, tagset, user, explain)
+        self.tagset, self.explain, self.stops_only = tagset, explain, stops_only
+        self._arguments = (engine, tagset, user, explain, stops_only)
         if isinstance(engine, Model):
-            self._engine = _engine(engine, user)
+            self._engine = open_engine(engine, user)
         else:
-            self._engine = _engine(_bundled_model(engine), user) if user else _bundled_engine(engine)
+            self._engine = open_engine(_bundled_model(engine), user) if user else _bundled_engine(engine)
 
     @classmethod
     def load(
-        cls, folder: str | PathLike[str], tagset: str = "ud", lexicon: UserWords | None = None, explain: bool = False
+        cls,
+        folder: str | PathLike[str],
+        tagset: str = "ud",
+        lexicon: UserWords | None = None,
+        explain: bool = False,
+        stops_only: bool = False,
     ) -> "Tagger":
         """Open a folder that `parlata train tagger` wrote."""
-        return cls(load_model(folder, "tagger"), tagset, lexicon, explain)
+        return cls(load_model(folder, "tagger"), tagset, lexicon, explain, stops_only)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Tagger, self._arguments
@@ -74,7 +82,7 @@ class Tagger:
 
     def readings(self, token: str) -> list[Reading]:
         """Return every reading of one token, in the order of the steps that find them."""
-        return self._engine.candidates(token) if _checked(token) else []
+        return self._engine.candidates(token) if text_length(token) else []
 
     def has_seen(self, word: str) -> bool:
         """Tell whether a word, spelt just so, is in the treebanks that the model was trained on."""
@@ -82,78 +90,70 @@ class Tagger:
 
     def __call__(self, text: str, lines: bool = False) -> Document:
         """Tag one text. With `lines`, each line is exactly one sentence."""
-        return self._tag_texts([_checked(text)], lines)[0]
+        return next(self.pipe([text], lines))
 
     def pipe(self, texts: Iterable[str], lines: bool = False) -> Iterator[Document]:
         """Tag many texts: lazily, in batches and in order."""
-        if isinstance(texts, str):
-            raise InputError("pipe takes several texts: call the tagger itself for one")
-        batch, size = [], 0
-        for text in texts:
-            batch.append(_checked(text))
-            size += len(text) + 20
-            if size >= _BATCH_CHARACTERS:
-                yield from self._tag_texts(batch, lines)
-                batch, size = [], 0
-        yield from self._tag_texts(batch, lines)
+        return chain.from_iterable(map(documents, self.batches(texts, lines)))
 
     def pipe_tokens(self, sentences: Iterable[Sequence[str | GivenToken]], split: bool = True) -> Iterator[Document]:
         """Tag sentences that are already tokenised. Without `split`, each plain string is exactly one word."""
-        batch = []
-        for sentence in sentences:
-            batch.append([GivenToken(t, () if split else (t,)) if isinstance(t, str) else t for t in sentence])
-            if len(batch) == _BATCH_SENTENCES:
-                yield from self._tag_given(batch)
-                batch = []
-        yield from self._tag_given(batch)
+        given = ([GivenToken(t, () if split else (t,)) if isinstance(t, str) else t for t in own] for own in sentences)
+        return chain.from_iterable(documents(self.tag_given(batch)) for batch in gather(given, len, _BATCH_TOKENS))
 
-    def _tag_texts(self, texts: list[str], lines: bool) -> list[Document]:
-        text = _SEPARATOR.join([*texts, ""])
-        tokens, gaps = tokenize(text, self._engine.candidates.lexicon.wordlist, lines)
-        return self._documents(texts, tokens, self._decide(tokens.forms, gaps, not lines, {}))
+    def batches(self, texts: Iterable[str], lines: bool = False) -> Iterator[TokenTable]:
+        """Like `pipe`, for those who read columns."""
+        return (self.tag_texts(batch, lines) for batch in text_batches(texts, _BATCH_CHARACTERS))
 
-    def _tag_given(self, sentences: list[list[GivenToken]]) -> list[Document]:
-        texts, tokens, gaps = spell_out(sentences, _SEPARATOR)
-        given = [token for sentence in sentences for token in sentence]
-        decisions = self._decide(tokens.forms, gaps, False, given_demands(given))
-        fit_words(decisions, given, self._engine)
-        return self._documents(texts, tokens, decisions)
+    @paused()
+    def tag_texts(self, texts: list[str], lines: bool = False) -> TokenTable:
+        cleaned = clean(_SEPARATOR.join([*texts, ""]), lines)
+        tokens = tokenize(cleaned.text, self._engine.candidates.wordlist, lines)
+        return self._finished(self._decided(texts, cleaned, tokens, not lines, {}))
 
-    def _decide(self, forms: list[str], gaps: np.ndarray, find_ends: bool, demands: Mapping[int, Demand]) -> Decisions:
-        demands = {**user_demands(forms, gaps, self._engine.candidates.user), **demands}
-        decisions = self._engine.decide(forms, gaps, find_ends, self.explain, demands)
-        return decisions._replace(ends=limited(decisions.ends, may_cut=find_ends))
+    @paused()
+    def tag_given(self, sentences: list[list[GivenToken]]) -> TokenTable:
+        texts, tokens = spell_out(sentences, _SEPARATOR)
+        batch = self._decided(texts, CleanText(tokens.text), tokens, False, given_constraints(sentences))
+        return self._finished(fit_words(batch, sentences, self._engine))
 
-    def _documents(self, texts: list[str], tokens: Tokens, decisions: Decisions) -> list[Document]:
-        stops = np.flatnonzero(decisions.ends) + 1
-        finish(decisions, tokens, stops.tolist(), self._engine.candidates, self.tagset, self.explain)
+    def _decided(
+        self,
+        texts: list[str],
+        cleaned: CleanText,
+        tokens: Tokens,
+        find_ends: bool,
+        constraints: Mapping[int, Constraint],
+    ) -> TokenTable:
+        constraints = {**user_constraints(tokens, self._engine.candidates.user), **constraints}
+        readings, columns = self._engine.decide(tokens, find_ends, self.explain, constraints)
+        if find_ends:
+            settle_ends(tokens, columns["last"], self.stops_only)
+        limited(columns["last"], may_cut=find_ends)
         offsets = np.cumsum([0, *(len(text) + len(_SEPARATOR) for text in texts)])
-        firsts = tokens.starts.searchsorted(offsets)
-        shift = offsets[:-1].repeat(np.diff(firsts))
-        starts, ends = (tokens.starts - shift).tolist(), (tokens.ends - shift).tolist()
-        sentence_firsts = stops.searchsorted(firsts, "right")
-        local_stops = (stops - firsts[:-1].repeat(np.diff(sentence_firsts))).tolist()
-        choices, confidences, _, notes = decisions
-        documents = []
-        spans = zip(texts, pairwise(firsts.tolist()), pairwise(sentence_firsts.tolist()), strict=True)
-        for text, (first, stop), (low, high) in spans:
-            own = slice(first, stop)
-            own_notes = {token - first: notes[token] for token in range(first, stop) if token in notes} if notes else {}
-            sentences = list(pairwise([0, *local_stops[low:high]]))
-            columns = Columns(choices[own], starts[own], ends[own], confidences[own], sentences, own_notes)
-            documents.append(Document(text, columns))
-        return documents
+        starts, ends = cleaned.original_starts(tokens.starts), cleaned.original_ends(tokens.ends)
+        owners = np.arange(len(texts)).repeat(np.diff(starts.searchsorted(offsets)))
+        columns |= {
+            "text": owners,
+            "start": starts - offsets[owners],
+            "end": ends - offsets[owners],
+            "gap": tokens.gaps,
+        }
+        return TokenTable(texts, readings, columns)
+
+    def _finished(self, batch: TokenTable) -> TokenTable:
+        return finish(batch, self._engine.candidates, self.tagset, self.explain)
 
 
-def _checked(text: str) -> str:
-    if not isinstance(text, str):
-        raise InputError(f"A text must be a string, not {type(text).__name__}: convert it, or pass '' for none")
-    return text
-
-
-def _engine(model: Model, user: UserLexicon | None) -> Engine:
+def open_engine(model: Model, user: UserLexicon | None = None) -> Engine:
     try:
-        return ENGINES[model.engine](model, user)
+        if model.engine == "vest":
+            from parlata.tagging.vest.engine import VestEngine
+
+            return VestEngine(upgraded(model), user)
+        from parlata.tagging.network import NetworkEngine
+
+        return {"network": NetworkEngine}[model.engine](upgraded(model), user)
     except (LookupError, TypeError, RuntimeError) as error:
         raise ModelError(f"The {model.engine} tagger lacks or garbles {error}: copy or train it again") from error
 
@@ -163,5 +163,6 @@ def _bundled_model(name: str) -> Model:
 
 
 @cache
+@paused()
 def _bundled_engine(name: str) -> Engine:
-    return _engine(_bundled_model(name), None)
+    return open_engine(_bundled_model(name))

@@ -3,18 +3,20 @@
 import re
 from collections.abc import Iterator
 
+import numpy as np
+
 from parlata.text import patterns
 from parlata.text.spelling import WordList, fold
-from parlata.text.tokens import Tokens
+from parlata.text.tokens import Tokens, character_set
 
-_MARK = re.compile(f"[{patterns.APOSTROPHES}]")
+_MARKS = character_set(patterns.APOSTROPHES)
 _CLIPPED = re.compile(r"n[aou]?|st[aeio]|[nm][^aeiouàèéìòù]\w+")  # 'na, 'sto, 'nduja
 _LONGEST_QUOTATION = 1_000
 
 
 def attached_apostrophes(tokens: Tokens, words: WordList) -> Iterator[int]:
     """Yield the tokens that join the next one because one of the two is the other's apostrophe."""
-    marks = [mark for mark in tokens.starting(_MARK) if len(tokens.forms[mark]) == 1]
+    marks = [mark for mark in np.flatnonzero(tokens.starting(_MARKS)).tolist() if len(tokens.forms[mark]) == 1]
     quoted = False
     for position, mark in enumerate(marks):
         closer = _closer(tokens, marks, position)

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from parlata.text.patterns import APOSTROPHES
 
-_FOLDED = str.maketrans(APOSTROPHES, "'" * len(APOSTROPHES), "\u00ad")
+_FOLDED = str.maketrans(APOSTROPHES + "\u2010\u2011", "'" * len(APOSTROPHES) + "--", "\u00ad")
 _UNACCENTED = str.maketrans("àáèéìíòóùúÀÁÈÉÌÍÒÓÙÚ", "aaeeiioouuAAEEIIOOUU")
 
 
@@ -31,6 +31,9 @@ class WordList(Protocol):
 
     def is_fragment(self, form: str) -> bool:
         """Neither a word nor a familiar name."""
+
+    def starts_word(self, key: str) -> bool:
+        """The first letters of a commoner word, as appart is."""
 
     def is_opener(self, form: str) -> bool:
         """A grammatical word, which a capital marks as a sentence's first rather than as a name."""

@@ -1,40 +1,50 @@
-"""Tokens as parallel sequences."""
+"""A text's tokens, as columns."""
 
 import re
 from collections.abc import Collection
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
 from parlata.text import patterns
 
+# The gap after a token. No sentence and no context crosses a BOUNDARY.
+JOINED, SPACE, BOUNDARY = 0, 1, 2
 
-class Tokens(NamedTuple):
+
+@dataclass(frozen=True, slots=True)
+class Tokens:
     """`forms[i]` is `text[starts[i]:ends[i]]`."""
 
     text: str
     forms: list[str]
     starts: np.ndarray
     ends: np.ndarray
+    gaps: np.ndarray
+    initials: np.ndarray  # the code point that each starts with
     boundary: re.Pattern[str] = patterns.BLANK_LINE  # what no rule looks past
 
-    def starting(self, pattern: re.Pattern[str]) -> list[int]:
-        """Return the tokens that start where a pattern matches."""
-        places = [match.start() for match in pattern.finditer(self.text)]
-        if not places:
-            return []
-        found = np.minimum(self.starts.searchsorted(places), len(self.forms) - 1)
-        return found[self.starts[found] == places].tolist()
+    @classmethod
+    def at(cls, text: str, forms: list[str], starts: np.ndarray, ends: np.ndarray, lines: bool = False) -> "Tokens":
+        """Tokens with no boundary but the last."""
+        gaps = np.full(len(forms), BOUNDARY, np.int8)
+        gaps[:-1] = starts[1:] > ends[:-1]
+        initials = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32).take(starts)
+        return cls(text, forms, starts, ends, gaps, initials, patterns.LINE_BREAK if lines else patterns.BLANK_LINE)
+
+    def starting(self, characters: np.ndarray) -> np.ndarray:
+        """Tell which tokens start with a character of a `character_set`."""
+        return characters.take(self.initials, mode="clip")
 
     def touch(self, left: int) -> bool:
         """Tell whether the next token follows this one with no space."""
-        return 0 <= left < len(self.forms) - 1 and self.ends[left] == self.starts[left + 1]
+        return 0 <= left < len(self.forms) and self.gaps.item(left) == JOINED
 
     def next_form(self, index: int) -> str:
         """Return the following token, or nothing at a boundary."""
-        if index + 1 == len(self.forms):
+        if index + 1 >= len(self.forms):
             return ""
-        if self.boundary.search(self.text, self.ends[index], self.starts[index + 1]):
+        if self.boundary.search(self.text, self.ends.item(index), self.starts.item(index + 1)):
             return ""
         return self.forms[index + 1]
 
@@ -50,5 +60,15 @@ class Tokens(NamedTuple):
             forms[-1] += self.forms[left + 1]
             done = left + 2
         forms += self.forms[done:]
-        starts, ends = np.delete(self.starts, np.add(order, 1)), np.delete(self.ends, order)
-        return Tokens(self.text, forms, starts, ends, self.boundary)
+        kept = np.ones(len(self.forms) + 1, bool)
+        kept[1:][order] = False
+        firsts, lasts = kept[:-1], kept[1:]
+        starts, ends = self.starts[firsts], self.ends[lasts]
+        return Tokens(self.text, forms, starts, ends, self.gaps[lasts], self.initials[firsts], self.boundary)
+
+
+def character_set(characters: str) -> np.ndarray:
+    """A table by code point, whose last cell stands for all higher ones."""
+    table = np.zeros(max(map(ord, characters)) + 2, bool)
+    table[list(map(ord, characters))] = True
+    return table

@@ -2,32 +2,29 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from parlata.evaluation.derived import distrib_units, has_tree, relation, words_of
+from parlata.evaluation.derived import distrib_units
+from parlata.formats.gold import GoldSentence, Node
 from parlata.tagging.tagsets import Frames
 from parlata.tagging.tagsets.attachment import CLASSES, features
-
-if TYPE_CHECKING:
-    from conllu import Token, TokenList
+from parlata.training.regression import conditional_logit, indicators
 
 FEWEST_USES = 3  # of a verb, for it to have a frame
 USUAL_SHARE = 0.15  # of a verb's uses, for a complement to be in its frame
 FEWEST_SIGHTINGS = 2  # of a feature, for it to have weights
 SMALLEST_WEIGHT = 0.1
 PENALTY = 6.0
-STEPS = 100
 
 
-def learn_frames(sentences: Iterable["TokenList"]) -> Frames:
+def learn_frames(sentences: Iterable[GoldSentence]) -> Frames:
     """Sentences without a tree or without lemmas are passed over."""
-    trees = [tree for tree in sentences if has_tree(tree) and any(word["lemma"] != "_" for word in tree)]
-    frames = Frames(verbs=_verb_frames(trees))
+    parsed = [(s, tree) for s in sentences for tree in [s.tree()] if any(word.lemma for word in tree)]
+    frames = Frames(verbs=_verb_frames([tree for _, tree in parsed]))
     examples = defaultdict(list)
-    for tree in trees:
-        labelled = distrib_units(tree)
+    for sentence, _ in parsed:
+        labelled = distrib_units(sentence)
         units = [unit for unit, _ in labelled]
         for place, (unit, label) in enumerate(labelled):
             if unit.tag in CLASSES:
@@ -36,14 +33,14 @@ def learn_frames(sentences: Iterable["TokenList"]) -> Frames:
     return frames
 
 
-def _verb_frames(trees: list["TokenList"]) -> dict[str, list[str]]:
+def _verb_frames(trees: list[list[Node]]) -> dict[str, list[str]]:
     uses: Counter[str] = Counter()
     seen: dict[str, Counter[str]] = defaultdict(Counter)
-    for words in map(words_of, trees):
+    for words in trees:
         for word in words:
-            if word["upos"] == "VERB":
-                uses[word["lemma"]] += 1
-                seen[word["lemma"]].update(_complements(words, word))
+            if word.upos == "VERB":
+                uses[word.lemma] += 1
+                seen[word.lemma].update(_complements(words, word))
     return {
         verb: sorted(complement for complement, count in seen[verb].items() if count >= USUAL_SHARE * total)
         for verb, total in sorted(uses.items())
@@ -51,33 +48,29 @@ def _verb_frames(trees: list["TokenList"]) -> dict[str, list[str]]:
     }
 
 
-def _complements(words: list["Token"], verb: "Token") -> set[str]:
-    dependents = [word for word in words if word["head"] == verb["id"]]
-    phrases = {word["id"] for word in dependents if relation(word) in ("obl", "xcomp")}
-    found = {word["lemma"] for word in words if word["upos"] == "ADP" and word["head"] in phrases}
+def _complements(words: list[Node], verb: Node) -> set[str]:
+    dependents = [word for word in words if word.head == verb.id]
+    phrases = {word.id for word in dependents if word.relation in ("obl", "xcomp")}
+    found = {word.lemma for word in words if word.upos == "ADP" and word.head in phrases}
     # A passive, and a participle that modifies a noun, show an object as well.
-    passive = verb["deprel"] == "acl" and (verb["feats"] or {}).get("VerbForm") == "Part"
-    if passive or any(word["deprel"].endswith(("obj", ":pass")) and word["deprel"] != "iobj" for word in dependents):
+    passive = verb.deprel == "acl" and "VerbForm=Part" in verb.feats
+    if passive or any(word.deprel.endswith(("obj", ":pass")) and word.deprel != "iobj" for word in dependents):
         found.add("object")
-    if any(word["deprel"] == "ccomp" for word in dependents):
+    if any(word.deprel == "ccomp" for word in dependents):
         found.add("clause")
     return found
 
 
 def _fit(examples: list[tuple[list[str], int]], classes: int) -> dict[str, list[float]]:
-    """Multinomial logistic regression with an L2 penalty, by Adagrad. Row 0 stands for the rare features."""
+    """Multinomial logistic regression."""
     counts = Counter(name for names, _ in examples for name in names)
     kept = sorted(name for name, count in counts.items() if count >= FEWEST_SIGHTINGS)
-    row_of = {name: row for row, name in enumerate(kept, 1)}
-    rows = np.array([[row_of.get(name, 0) for name in names] for names, _ in examples])
-    truth = np.eye(classes)[:, [label for _, label in examples]]
-    weights = np.zeros((classes, len(kept) + 1))
-    squares = np.ones_like(weights)
-    for _ in range(STEPS):
-        odds = np.exp(weights.take(rows, axis=1).sum(axis=2))
-        errors = (odds / odds.sum(axis=0) - truth).repeat(rows.shape[1], axis=1)
-        gradient = np.array([np.bincount(rows.ravel(), error, len(kept) + 1) for error in errors]) + PENALTY * weights
-        squares += gradient**2
-        weights[:, 1:] -= 0.3 * (gradient / np.sqrt(squares))[:, 1:]
-    learnt = zip(kept, weights.T[1:].round(2).tolist(), strict=True)
+    first = {name: classes * row for row, name in enumerate(kept)}
+    rows = [[first[name] + own for name in names if name in first] for names, _ in examples for own in range(classes)]
+    right = np.eye(classes, dtype=bool)[[label for _, label in examples]].ravel()
+    sizes, says = np.full(len(examples), classes), np.ones(len(examples))
+    weights = (
+        conditional_logit(indicators(rows, classes * len(kept)), right, sizes, says, PENALTY) if kept else sizes[:0]
+    )
+    learnt = zip(kept, weights.reshape(-1, classes).round(2).tolist(), strict=True)
     return {name: row for name, row in learnt if max(map(abs, row)) >= SMALLEST_WEIGHT}

@@ -4,6 +4,8 @@ import unicodedata
 
 import regex
 
+from parlata.text.cleaning import clean
+
 _TAGS = r"\[[A-Z_]+\]|(?<!\w)@\w+|(?:https?://|\bwww\.)\S+"
 _EMOJI = (
     r"[#*\d]\ufe0f?\u20e3"
@@ -15,4 +17,4 @@ _UNWANTED = regex.compile(f"{_TAGS}|{_EMOJI}")
 
 def strip_emoji_and_tags(text: str) -> str:
     """Drop emoji, masks such as [USER], and the mentions and links that such masks stand for."""
-    return " ".join(_UNWANTED.sub(" ", unicodedata.normalize("NFC", text)).split())
+    return " ".join(_UNWANTED.sub(" ", unicodedata.normalize("NFC", clean(text).text)).split())

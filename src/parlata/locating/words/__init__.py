@@ -10,11 +10,11 @@ from parlata.locating.choice import Chooser
 from parlata.locating.gazetteer import Gazetteer
 from parlata.locating.guess import Guess
 from parlata.locating.words.doubt import REASONS, doubts
-from parlata.locating.words.reading import Reading, as_one
+from parlata.locating.words.reading import Lookups, as_one
 from parlata.locating.words.reasons import Homes, Reasons
 from parlata.locating.words.scanning import Scan
 from parlata.locating.words.table import WordTable
-from parlata.locating.words.weighing import Scales
+from parlata.locating.words.weighing import Scorer
 from parlata.storage import Model
 
 _ABSTENTIONS = np.array([Guess(reason=reason) for reason in REASONS])
@@ -23,9 +23,9 @@ _ABSTENTIONS = np.array([Guess(reason=reason) for reason in REASONS])
 class WordsEngine:
     def __init__(self, model: Model) -> None:
         gazetteer = Gazetteer.from_model(model)
-        self._table, self._scales = WordTable(model), Scales(model, gazetteer)
+        self._table, self._scorer = WordTable(model), Scorer(model, gazetteer)
         self._chooser = Chooser(gazetteer, _moves(gazetteer, model.arrays["writers"], model.tables["straying"]))
-        self._homes = Homes(self._table, gazetteer, self._scales.log_prior, self._scales.sharpness)
+        self._homes = Homes(self._table, gazetteer, self._scorer.log_prior, self._scorer.sharpness)
 
     def locate(self, texts: Sequence[str], always: bool) -> list[Guess]:
         if max(map(len, texts)) > BATCH_CHARACTERS:
@@ -54,14 +54,14 @@ class WordsEngine:
         reading = self._table.read(scan := Scan(texts), np.repeat(np.arange(len(groups)), sizes))
         return self._guesses(reading, scan.text, scan.text_starts.take(sizes.cumsum() - sizes), always)
 
-    def _guesses(self, reading: Reading, text: str, text_starts: np.ndarray, always: bool) -> list[Guess]:
+    def _guesses(self, reading: Lookups, text: str, text_starts: np.ndarray, always: bool) -> list[Guess]:
         reasons = np.zeros(len(reading.bounds) - 1, np.intp) if always else doubts(reading)
         wanted = np.flatnonzero(reasons == 0)
-        clues = self._table.clues(reading, wanted)
-        verdicts = self._scales.weigh(clues)
-        explain = Reasons(text, text_starts[wanted], reading, clues, verdicts, self._homes)
+        features = self._table.features(reading, wanted)
+        posteriors = self._scorer.weigh(features)
+        explain = Reasons(text, text_starts[wanted], reading, features, posteriors, self._homes)
         guesses = _ABSTENTIONS.take(reasons)
-        guesses[wanted] = np.fromiter(self._chooser.guesses(verdicts.odds, explain), object, len(wanted))
+        guesses[wanted] = np.fromiter(self._chooser.guesses(posteriors.odds, explain), object, len(wanted))
         return guesses.tolist()
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from parlata.locating.guess import Reason
 from parlata.locating.words.arrays import totals
-from parlata.locating.words.reading import Reading
+from parlata.locating.words.reading import Lookups
 from parlata.locating.words.units import TRAIT_STEP
 
 # The words' strengths must pass a bar that rises with each distinct word, so that stray hits do not add up. It rises
@@ -15,7 +15,7 @@ MOST_FOREIGNNESS = -2.5
 REASONS = (None, Reason.NO_WORDS, Reason.STANDARD, Reason.UNKNOWN, Reason.FOREIGN)
 
 
-def doubts(reading: Reading) -> np.ndarray:
+def doubts(reading: Lookups) -> np.ndarray:
     """For each text, the number in `REASONS` of its reason to abstain."""
     words, lengths = reading.words, np.diff(reading.bounds)
     strength, foreignness, oddness = (

@@ -19,7 +19,7 @@ class Words(NamedTuple):
     rows: np.ndarray  # the number of its row of evidence; below zero for an unknown word, whose spelling it indexes
 
 
-class Reading(NamedTuple):
+class Lookups(NamedTuple):
     words: Words
     bounds: np.ndarray  # of each text's words
     pairs: np.ndarray  # the rows of the distinct known pairs of words of each text
@@ -27,7 +27,7 @@ class Reading(NamedTuple):
     spellings: np.ndarray  # what `Speller.judge` made of each unknown word
 
 
-class Clues(NamedTuple):
+class Features(NamedTuple):
     """The words of the texts that are to be answered."""
 
     words: np.ndarray  # their places in `Words`
@@ -40,7 +40,7 @@ class Clues(NamedTuple):
     pair_sums: np.ndarray  # what its pairs of words add to each text
 
 
-def as_one(readings: Sequence[Reading]) -> Reading:
+def as_one(readings: Sequence[Lookups]) -> Lookups:
     """The reading of one text that is all of these, in which each word and pair still counts once."""
     words = Words(*map(np.concatenate, zip(*(reading.words for reading in readings), strict=True)))
     kept = firsts(words.keys, np.zeros(len(words.keys), np.intp))
@@ -48,4 +48,4 @@ def as_one(readings: Sequence[Reading]) -> Reading:
     words = Words(*(column[kept] for column in words))
     words.rows[words.rows < 0] = np.arange(-len(spellings), 0)
     pairs = np.unique(np.concatenate([reading.pairs for reading in readings]))
-    return Reading(words, np.array([0, len(words.keys)]), pairs, np.array([0, len(pairs)]), spellings)
+    return Lookups(words, np.array([0, len(words.keys)]), pairs, np.array([0, len(pairs)]), spellings)

@@ -1,17 +1,17 @@
 """The words that decided each guess of a batch. They become objects only when someone asks."""
 
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
+from parlata.caching import lazy
 from parlata.locating.gazetteer import Gazetteer
 from parlata.locating.guess import Evidence
 from parlata.locating.words.arrays import softmax
-from parlata.locating.words.reading import Clues, Reading
+from parlata.locating.words.reading import Features, Lookups
 from parlata.locating.words.table import WordTable
 from parlata.locating.words.units import ROW_STEP, TRAIT_STEP
-from parlata.locating.words.weighing import Verdicts
+from parlata.locating.words.weighing import Posteriors
 
 LEAST_WEIGHT, LEAST_STRENGTH, MOST_WORDS = 0.3, 1.0, 12
 # Many words belong to several regions. The answer's is named unless another is this many times likelier.
@@ -38,19 +38,25 @@ class Reasons:
     """Keeps little of its batch, since it lives as long as any of the guesses."""
 
     def __init__(
-        self, text: str, text_starts: np.ndarray, reading: Reading, clues: Clues, verdicts: Verdicts, homes: Homes
+        self,
+        text: str,
+        text_starts: np.ndarray,
+        reading: Lookups,
+        features: Features,
+        posteriors: Posteriors,
+        homes: Homes,
     ) -> None:
-        strong = clues.strengths >= int(LEAST_STRENGTH / TRAIT_STEP)
-        chosen = np.flatnonzero(strong & (verdicts.weights >= LEAST_WEIGHT))
-        self._weights, self._places = verdicts.weights.take(chosen), verdicts.places.take(chosen)
-        words, at = reading.words, clues.words.take(chosen)
+        strong = features.strengths >= int(LEAST_STRENGTH / TRAIT_STEP)
+        chosen = np.flatnonzero(strong & (posteriors.weights >= LEAST_WEIGHT))
+        self._weights, self._places = posteriors.weights.take(chosen), posteriors.places.take(chosen)
+        words, at = reading.words, features.words.take(chosen)
         self._rows, self._spans = words.rows.take(at), (words.starts.take(at), words.ends.take(at))
         self._text, self._origins, self._spellings, self._homes = text, text_starts, reading.spellings, homes
 
     def __call__(self, row: int) -> list[Evidence]:
         return self._evidence[row]
 
-    @cached_property
+    @lazy
     def _evidence(self) -> list[list[Evidence]]:
         owners = np.searchsorted(self._origins, self._spans[0], "right") - 1
         order = np.lexsort((-self._weights, owners))

@@ -6,6 +6,7 @@ import numpy as np
 
 from parlata.locating.words import symbols as sym
 from parlata.locating.words.arrays import bounds_of
+from parlata.text.cleaning import clean
 
 _WINDOW = 8
 _MIX, _OTHER_MIX = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
@@ -21,7 +22,8 @@ class Scan:
     def __init__(self, texts: Sequence[str]) -> None:
         self.text = "\n".join(["", *texts, ""])
         self.text_starts = bounds_of(np.fromiter(map(len, texts), np.intp, len(texts)) + 1) + 1
-        symbols, self._offsets = sym.to_symbols(self.text)
+        self._clean = clean("\0".join(["", *texts, ""]))
+        symbols, self._offsets = sym.to_symbols(self._clean.text.replace("\0", "\n"))
         self.letters = sym.bare(symbols)
         are_letters = self.letters > 0
         _mark_apostrophes(symbols, are_letters)
@@ -37,7 +39,9 @@ class Scan:
 
     @property
     def owners(self) -> np.ndarray:
-        bounds = np.searchsorted(self._offsets.take(self.starts), self.text_starts.astype(np.int32))
+        bounds = self._clean.original_starts(self._offsets.take(self.starts)).searchsorted(
+            self.text_starts.astype(np.int32)
+        )
         return np.repeat(np.arange(len(bounds) - 1), bounds[1:] - bounds[:-1])
 
     def word_keys(self) -> tuple[np.ndarray, np.ndarray]:
@@ -62,14 +66,18 @@ class Scan:
 
     def spans(self, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Where some words start and end in `text`, with their apostrophes."""
+        starts, ends = self._clean_spans(words)
+        return self._clean.original_starts(starts), self._clean.original_ends(ends)
+
+    def _clean_spans(self, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         starts, ends = self.starts.take(words), self.ends.take(words)
         starts -= self._symbols.take(starts) & sym.ELIDED_BEFORE > 0
         ends += self._symbols.take(ends) == sym.APOSTROPHE
         return self._offsets.take(starts), self._offsets.take(ends)
 
     def spellings(self, words: np.ndarray) -> list[str]:
-        starts, ends = self.spans(words)
-        return [self.text[start:end].lower() for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+        starts, ends = self._clean_spans(words)
+        return [self._clean.text[start:end].lower() for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
 
 
 def pair_keys(keys: np.ndarray) -> np.ndarray:

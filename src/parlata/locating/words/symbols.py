@@ -19,7 +19,6 @@ _IS_VOWEL = np.isin(np.arange(256), [LETTERS[vowel] | mark for vowel in "aeiou" 
 
 _MARKS = {"\u0300": STRESS, "\u0301": STRESS, "\u0302": _CIRCUMFLEX, "\u0308": _DOTS | DIAERESIS}
 _SIGNS = dict.fromkeys("'’‘`´ʼ′＇", APOSTROPHE) | dict.fromkeys("#＃", HASH) | dict.fromkeys(SIGNS, _SIGN) | {"ℹ": GAP}
-_INVISIBLE = "\u00ad\u200b\u2060\ufeff"
 _LOOK_ALIKES = str.maketrans({"ə": "e\u0308", "ǝ": "e\u0308", "ı": "i", "ł": "l\u0335"})
 # Filled as characters are met. Threads that race write the same values.
 _table = np.full(0x110000, _UNSEEN, np.uint16)
@@ -63,7 +62,7 @@ def _spelling(character: str) -> list[int]:
         return [_SIGNS[character]]
     if character.isdigit():
         return [DIGIT]
-    if not (character.isalpha() or unicodedata.combining(character) or character in _INVISIBLE):
+    if not (character.isalpha() or unicodedata.combining(character)):
         return [GAP]
     symbols = [_NO_LETTER]
     for part in unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", character).casefold()).translate(

@@ -4,7 +4,7 @@ import numpy as np
 
 from parlata.locating.words.arrays import Index, bounds_of, distinct, firsts, padded, sum_rows
 from parlata.locating.words.hashtags import split_hashtags
-from parlata.locating.words.reading import Clues, Reading, Words
+from parlata.locating.words.reading import Features, Lookups, Words
 from parlata.locating.words.scanning import Scan, pair_keys
 from parlata.locating.words.spelling import Speller
 from parlata.locating.words.units import FULL_WEIGHT, ROW_STEP
@@ -32,7 +32,7 @@ class WordTable:
         self._pairs, self._pair_rows = Index(arrays["pair_keys"]), arrays["pair_rows"].astype(np.int16)
         self._pair_row_of = np.where(arrays["pair_is_name"], -1, (~arrays["pair_is_name"]).cumsum() - 1)
 
-    def read(self, scan: Scan, authors: np.ndarray) -> Reading:
+    def read(self, scan: Scan, authors: np.ndarray) -> Lookups:
         """`authors` numbers the texts in order from 0. Those with the same number are read as one."""
         split_hashtags(scan, self._words, self._zipfs)
         (bare, exact), texts = scan.word_keys(), scan.owners
@@ -49,15 +49,15 @@ class WordTable:
         rows[unknown] = np.arange(-len(unknown), 0)
         words = Words(exact.take(at), *scan.spans(at), strengths, foreignness, rows)
         bounds, pair_bounds = (bounds_of(np.bincount(each, minlength=count)) for each in (owners.take(at), pair_owners))
-        return Reading(words, bounds, pairs, pair_bounds, spellings)
+        return Lookups(words, bounds, pairs, pair_bounds, spellings)
 
-    def clues(self, reading: Reading, texts: np.ndarray) -> Clues:
+    def features(self, reading: Lookups, texts: np.ndarray) -> Features:
         """The evidence in the texts of these numbers."""
         (words, bounds), (pairs, pair_bounds) = _items(reading.bounds, texts), _items(reading.pair_bounds, texts)
         rows, pairs = reading.words.rows.take(words), reading.pairs.take(pairs)
         pair_sums = sum_rows(self._pair_rows, pairs, np.full_like(pairs, FULL_WEIGHT), pair_bounds)
         strengths = reading.words.strengths.take(words)
-        return Clues(words, bounds, strengths, rows < 0, *self.evidence(rows, reading.spellings), pair_sums)
+        return Features(words, bounds, strengths, rows < 0, *self.evidence(rows, reading.spellings), pair_sums)
 
     def evidence(self, rows: np.ndarray, spellings: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Where some of a reading's rows are in a table that has each of them once; that table; and its peaks."""

@@ -9,7 +9,7 @@ from parlata.lexicon.dictionary import Dictionary
 from parlata.lexicon.reading import Entry
 
 
-class Rule(NamedTuple):
+class TagRule(NamedTuple):
     tag: str
     upos: list[str]
     xpos: list[str]
@@ -29,14 +29,14 @@ def rule_tag(tagset: str, entry: Entry, extra_feature: str = "") -> str:
 
 
 @cache
-def _rules_for(tagset: str, upos: str, xpos: str) -> list[Rule]:
+def _rules_for(tagset: str, upos: str, xpos: str) -> list[TagRule]:
     return [rule for rule in rules(tagset) if upos in (rule.upos or [upos]) and xpos in (rule.xpos or [xpos])]
 
 
 @cache
-def rules(tagset: str) -> list[Rule]:
+def rules(tagset: str) -> list[TagRule]:
     return [
-        Rule(tag, upos.split(), xpos.split(), set(features.split("|")) - {""}, _word_test(words) if words else None)
+        TagRule(tag, upos.split(), xpos.split(), set(features.split("|")) - {""}, _word_test(words) if words else None)
         for tag, upos, xpos, features, words in Dictionary.bundled().tables[f"tagset_{tagset}"]
     ]
 

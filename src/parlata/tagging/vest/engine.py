@@ -4,13 +4,15 @@ import numpy as np
 
 from parlata.lexicon.user import UserLexicon
 from parlata.storage import Model
+from parlata.tagging.batch import Columns
+from parlata.tagging.cache import Lattice
 from parlata.tagging.engine import Engine, Verdict
 from parlata.tagging.stored import Profile
 from parlata.tagging.vest.frequencies import SLOTS, Frequencies, decoded
 from parlata.tagging.vest.narrowing import Narrower
 from parlata.tagging.vest.trigrams import Trigrams
-from parlata.tagging.vocabulary import Lattice
-from parlata.text.sentences import BOUNDARY, punctuated_ends
+from parlata.text.sentences import punctuated_ends
+from parlata.text.tokens import BOUNDARY
 
 
 class VestEngine(Engine):
@@ -20,16 +22,19 @@ class VestEngine(Engine):
         self._states: list[str] = model.tables["states"]
         self._clauses: bool = model.tables["clauses"]
         self._trigrams = Trigrams(model.arrays["trigram_rows"], model.arrays["trigrams"])
-        self._narrower = Narrower(model, self.vocabulary, self.candidates.lexicon.multiwords)
+        self._narrower = Narrower(model, self.candidates.lexicon.multiwords)
 
     def profile(self, token: str) -> Profile:
         return self._frequencies.profile(token)
 
+    def encode(self, tokens: list[str], features: np.ndarray) -> Columns:
+        return dict(zip(("states", "weights"), decoded(features), strict=True))
+
     def weigh(self, lattice: Lattice, find_ends: bool) -> Verdict:
         ends = lattice.gaps == BOUNDARY
         if find_ends:
-            ends[punctuated_ends(lattice.forms, lattice.gaps, self.candidates.lexicon.wordlist, self._clauses)] = True
-        states, weights = decoded(self.vocabulary.features[lattice.types])
+            ends[punctuated_ends(lattice.forms, lattice.gaps, self.candidates.wordlist, self._clauses)] = True
+        states, weights = (lattice.cache.types[name].take(lattice.types, 0) for name in ("states", "weights"))
         sentences = ends.cumsum() - ends
         reasons = self._narrower.narrow(lattice, sentences.tolist(), weights)
 
@@ -41,8 +46,8 @@ class VestEngine(Engine):
         all_states[places], all_weights[places] = states, weights
         shares = self._trigrams.posteriors(all_states, all_weights)
 
-        slots = places.repeat(lattice.counts) * SLOTS + self.vocabulary.classes[lattice.readings]
-        probabilities = shares.take(slots) * self.vocabulary.priors[lattice.readings]
+        slots = places.repeat(lattice.counts) * SLOTS + lattice.cache.slots["class"][lattice.slots]
+        probabilities = shares.take(slots) * lattice.cache.slots["prior"][lattice.slots]
 
         def reason(token: int) -> str:
             if (weights[token] > 0).sum() == 1:

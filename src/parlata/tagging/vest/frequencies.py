@@ -6,22 +6,17 @@ from collections.abc import Collection
 import numpy as np
 
 from parlata.lexicon.reading import Reading
+from parlata.lexicon.steps import STAGES, Step
 from parlata.storage import Model
 from parlata.tagging.candidates import Candidates
-from parlata.tagging.clues import reading_clues, token_clues, word_key
+from parlata.tagging.features import reading_features, share_levels, token_features, word_key
 from parlata.tagging.stored import Profile
 
 SLOTS = 4  # states that the trigrams weigh for one token
 _LEAST_SHARE = 0.001
 _LOG_STEPS, _LOG_ZERO = 1_000, 30
-# The dictionaries answer together, since a form is often in several, and so do the last resorts.
-_STAGES = {
-    **dict.fromkeys(["user", "integer", "punctuation", "multiword"], 0),
-    **dict.fromkeys(["one-tag", "place", "time", "lemma", "verb", "abbreviation", "formula"], 1),
-    **dict.fromkeys(["analyser:clitics", "analyser:spelling", "analyser:derivation"], 2),
-}
 _NONE: dict[str, float] = {}
-_WORD_CLUES = ("shape", "frequency", "end2", "end3", "end5", "classes", "tags", "agreement")
+_WORD_FEATURES = ("shape", "frequency", "end2", "end3", "end5", "classes", "tags", "agreement")
 
 
 def coarse_tag(reading: Reading) -> str:
@@ -36,16 +31,16 @@ def first_answer(token: str, readings: list[Reading], seen: Collection[str], str
     """
     if strict:
         return [reading.step == readings[0].step for reading in readings]
-    stage = min((_STAGES.get(r.step, 3) for r in readings if r.words[0].upos != "PROPN"), default=3)
-    is_split = stage == 2 and any(r.step == "analyser:clitics" and "=Part" not in r.words[0].feats for r in readings)
+    stage = min((STAGES[r.step] for r in readings if r.words[0].upos != "PROPN"), default=3)
+    is_split = stage == 2 and any(r.step == Step.CLITICS and "=Part" not in r.words[0].feats for r in readings)
 
     def stays(reading: Reading) -> bool:
         entry = reading.words[0]
-        if _STAGES.get(reading.step, 3) <= min(stage, 2) or coarse_tag(reading) in seen:
+        if STAGES[reading.step] <= min(stage, 2) or coarse_tag(reading) in seen:
             return True
         if entry.upos == "PROPN":  # a listed name has its capital in the lemma
             return not is_split and not (entry.lemma if stage >= 2 else token).islower()
-        return not is_split and (stage >= 2 or reading.step == "analyser:conversion")
+        return not is_split and (stage >= 2 or reading.step == Step.CONVERSION)
 
     return list(map(stays, readings))
 
@@ -65,28 +60,28 @@ def plain_state(name: str) -> str:
 
 
 def evidence(
-    token: str, readings: list[Reading], candidates: Candidates
+    token: str, readings: list[Reading], levels: list[int | None], candidates: Candidates
 ) -> tuple[list[str], list[list[tuple[str, str]]]]:
     """Return what adds up to each reading's score.
 
-    That is the token's clues, each weighed with the reading's coarse tag, and each reading's own (clue, tag) pairs.
+    That is the token's features, each weighed with the reading's coarse tag, and each reading's (feature, tag) pairs.
     """
     dictionary = candidates.lexicon.dictionary
-    clues = token_clues(token, readings, dictionary)
-    word = "word " + clues["word"]
+    features = token_features(token, readings, levels, dictionary)
+    word = "word " + features["word"]
     pairs = []
-    for reading, origin in zip(readings, reading_clues(token, readings, dictionary), strict=True):
+    for reading, (origin, share) in zip(readings, reading_features(token, readings, levels, dictionary), strict=True):
         (_, lemma, _, xpos, feats), tag = reading.words[0], coarse_tag(reading)
-        shaped = f"{reading.step} {clues['shape']}"
-        pairs.append([(origin, tag), (shaped, tag), ("lemma " + lemma, tag), ("", xpos + feats), (word, feats)])
-    return [*(f"{name} {clues[name]}" for name in _WORD_CLUES), word, "as " + token], pairs
+        tagged = [(origin, tag), (f"{reading.step} {features['shape']}", tag), ("lemma " + lemma, tag)]
+        pairs.append([*tagged, ("", xpos + feats), (word, feats), (share, "")])
+    return [*(f"{name} {features[name]}" for name in _WORD_FEATURES), word, "as " + token], pairs
 
 
 class Frequencies:
     """Reads these tables of a model.
 
     seen: for each word, how often it had each tag.
-    weights: by clue and tag, a log-linear model of those counts that also speaks for unseen words. A model with
+    weights: by feature and tag, a log-linear model of those counts that also speaks for unseen words. A model with
         the paper's score has none, and uses the counts as they are.
     states: the trigrams' states, and own_states the words that have their own.
     """
@@ -125,10 +120,11 @@ class Frequencies:
     def shares(self, token: str, readings: list[Reading]) -> list[float]:
         seen = self._seen.get(word_key(token), {})
         kept = first_answer(token, readings, seen, strict=not self._weights)
+        levels = share_levels(token, readings, self._candidates.lexicon.dictionary)
         if self._weights:
-            shared, pairs = evidence(token, readings, self._candidates)
+            shared, pairs = evidence(token, readings, levels, self._candidates)
             weights = self._weights
-            rows = [weights[clue] for clue in shared if clue in weights]
+            rows = [weights[feature] for feature in shared if feature in weights]
             scores = [
                 sum([row.get(own[0][1], 0) for row in rows] + [weights.get(c, _NONE).get(tag, 0) for c, tag in own])
                 if keep
@@ -137,7 +133,7 @@ class Frequencies:
             ]
         else:
             scores = [math.log(seen.get(coarse_tag(reading), 0) + 0.5) for reading in readings]
-        ranks = self._candidates.ranks(readings)
+        ranks = self._candidates.ranks(readings, levels)
         odds = [math.exp(score - 4 * rank) * keep for score, rank, keep in zip(scores, ranks, kept, strict=True)]
         total = sum(odds)
         return [odd / total for odd in odds]

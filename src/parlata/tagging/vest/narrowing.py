@@ -6,9 +6,9 @@ import numpy as np
 
 from parlata.lexicon.multiwords import Multiwords
 from parlata.storage import Model
+from parlata.tagging.cache import Lattice
 from parlata.tagging.vest import exceptions
 from parlata.tagging.vest.frequencies import SLOTS
-from parlata.tagging.vocabulary import Lattice, Vocabulary
 from parlata.text.spelling import fold
 
 _REMEMBERED = 20_000  # tokens
@@ -23,17 +23,15 @@ class _View(NamedTuple):
 
 
 class Narrower:
-    def __init__(self, model: Model, vocabulary: Vocabulary, multiwords: Multiwords) -> None:
+    def __init__(self, model: Model, multiwords: Multiwords) -> None:
         self._rules = exceptions.parse(model.tables["rules"])
         self._multiword_tags: dict[str, list[str]] = model.tables["multiwords"]
-        self._vocabulary = vocabulary
         self._multiwords = multiwords
-        self._views: dict[str, _View] = {}
 
     def narrow(self, lattice: Lattice, sentences: list[int], weights: np.ndarray) -> dict[int, str]:
         """Zero the weights of the forbidden states, and return what forbade them for each token."""
-        if len(self._views) > _REMEMBERED:
-            self._views.clear()
+        if len(lattice.cache.memo) > _REMEMBERED:
+            lattice.cache.memo.clear()
         keys = [fold(form) for form in lattice.forms]
         ambiguous = (weights[:, 1] > 0).tolist()
         outcomes: dict[int, tuple[str, str]] = {}
@@ -72,13 +70,13 @@ class Narrower:
         return condition.negated
 
     def _view(self, lattice: Lattice, token: int) -> _View:
-        form = lattice.forms[token]
-        if form not in self._views:
-            vocabulary = self._vocabulary
-            rows = lattice.of(token, lattice.readings)
+        cache, row = lattice.cache, lattice.types.item(token)
+        if row not in cache.memo:
+            classes, priors = cache.slots["class"], cache.slots["prior"]
             live = sorted(
-                (vocabulary.classes.item(r), -vocabulary.priors.item(r), r) for r in rows if vocabulary.priors.item(r)
+                (classes.item(s), -priors.item(s), s) for s in lattice.part(token, lattice.slots) if priors[s]
             )
-            slots = [(slot, exceptions.names(vocabulary.choice(form, row).reading)) for slot, _, row in live]
-            self._views[form] = _View(slots[0][1], set().union(*(own for _, own in slots)), slots)
-        return self._views[form]
+            readings = cache.readings(np.array([slot for _, _, slot in live]))
+            slots = [(own[0], exceptions.names(reading)) for own, reading in zip(live, readings, strict=True)]
+            cache.memo[row] = _View(slots[0][1], set().union(*(own for _, own in slots)), slots)
+        return cache.memo[row]

@@ -1,6 +1,5 @@
 """Building the dictionary from lemma lists, paradigm tables and word frequencies."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from parlata.storage import Model
 from parlata.training.lexicon.discovery import adverbs, converted, discovered
 from parlata.training.lexicon.numerals import numeral_entries
 from parlata.training.lexicon.paradigms import Morphology
+from parlata.training.lexicon.shares import estimate_shares
 from parlata.training.lexicon.sources import listed_forms, read_rows, word_zipfs
 
 SOURCES = [
@@ -19,10 +19,10 @@ SOURCES = [
         "licence": "CC BY-SA 2.0 or LGPL",
     },
     {"name": "Word frequencies from wordfreq (Robyn Speer)", "licence": "CC BY-SA 4.0"},
+    {"name": "The choice of old words to define, from UD Italian Old", "licence": "CC BY-SA 4.0"},
     {"name": "Parlata's model-written paradigms and word tables", "licence": "MIT"},
 ]
 PARTS = {"VERB": "verb", "NOUN": "noun", "ADJ": "adj"}
-SHARING_ROUNDS = 5
 
 
 def train_lexicon(folder: Path) -> Model:
@@ -39,7 +39,7 @@ def train_lexicon(folder: Path) -> Model:
     entries += adverbs({*listed_forms("adv")}, zipfs, entries)
     entries += list(_auxiliaries(sources / "auxiliaries.tsv", entries))
     tables = {path.stem: read_rows(path) for path in sorted(folder.glob("*.tsv"))}
-    model = pack(_commonest_first(entries, zipfs), zipfs, tables)
+    model = pack(estimate_shares(sources / "shares.tsv", entries, zipfs), zipfs, tables)
     model.sources = SOURCES
     return model
 
@@ -87,18 +87,3 @@ def _auxiliaries(path: Path, entries: list[Entry]) -> Iterator[Entry]:
     for entry in entries:
         if entry.lemma in lemmas and entry.upos == "VERB":
             yield from (entry._replace(upos="AUX", xpos=xpos) for lemma, xpos in rows if lemma == entry.lemma)
-
-
-def _commonest_first(entries: list[Entry], zipfs: dict[str, float]) -> list[Entry]:
-    """Sort by the lemma's frequency. An ambiguous form's uses are shared among its lemmas in proportion to theirs."""
-    lemmas_of = defaultdict(list)
-    for form, spelling, upos in dict.fromkeys(entry[:3] for entry in entries if entry.form in zipfs):
-        lemmas_of[form].append((spelling, upos))
-    uses = {lemma: 1.0 for lemmas in lemmas_of.values() for lemma in lemmas}
-    for _ in range(SHARING_ROUNDS):
-        shares, uses = uses, dict.fromkeys(uses, 0.0)
-        for form, lemmas in lemmas_of.items():
-            rate = 10 ** zipfs[form] / sum(shares[lemma] for lemma in lemmas)
-            for lemma in lemmas:
-                uses[lemma] += rate * shares[lemma]
-    return sorted(entries, key=lambda entry: -uses.get((entry.lemma, entry.upos), 0))

@@ -1,145 +1,213 @@
-"""The network's training data as arrays: a table of distinct tokens, and a stream of them with their answers."""
+"""Labelled data reconciled with the lexicon: for each labelled token, the readings that agree with it best.
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import islice, pairwise
-from typing import NamedTuple
+Treebanks differ in their conventions and their columns. Taking the nearest reading, not the gold one, lets all of
+them teach one model whose output follows the lexicon's conventions.
+"""
 
-import numpy as np
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, NamedTuple
 
+from parlata.formats.gold import GoldSentence, GoldToken, Treebank
+from parlata.formats.marked import Mark, parse_marked
+from parlata.lexicon.dictionary import Dictionary
+from parlata.lexicon.marks import has_tag
+from parlata.lexicon.reading import VERBS, XPOS, Entry, Reading, Words, split_feats
+from parlata.lexicon.steps import Step
 from parlata.progress import track
-from parlata.ranges import flatten
 from parlata.tagging.candidates import Candidates
-from parlata.tagging.clues import reading_clues, token_clues
-from parlata.tagging.network import class_name
-from parlata.text.sentences import BOUNDARY, SPACE, punctuated_ends
-from parlata.text.spelling import WordList
+from parlata.tagging.given import GivenToken, spell_out
+from parlata.tagging.tagger import Tagger
+from parlata.text.spelling import WordList, fold
 from parlata.text.tokenizer import tokenize
-from parlata.training.tagger import noise
-from parlata.training.tagger.lessons import Lesson, Lessons
+from parlata.text.tokens import JOINED
+from parlata.training.frames import learn_frames
+from parlata.training.tagger.corpora import Corpus
 
-ANSWERS = 4  # classes kept as a token's right answers
-CANDIDATES = 20  # classes that a token may take
-UNKNOWN_END = -1
-_MOST_CLUES = 60_000  # they are stored in 16 bits
-_LEAST_SIGHTINGS = 2
+_FAR_RARER = 1.5  # in Zipf units
+_LEAST_SIGHTINGS = 2  # before a reading that the cascade lacks is learnt
 
 
-class Line(NamedTuple):
+class Example(NamedTuple):
+    """One sentence."""
+
     forms: list[str]
     gaps: list[int]
-    ends: list[int]  # 1 where a sentence ends, 0 where none does, or UNKNOWN_END
-    joinable: bool  # whether running text could go on after it, and lead up to it
+    answers: list[list[Reading]]  # empty where a token has no label, or no reading fits it
 
 
-class Batch(NamedTuple):
-    places: np.ndarray  # in the stream
-    types: np.ndarray
-    gaps: np.ndarray
-
-
+@dataclass
 class Examples:
-    """The first `gold_lines` lines are the treebanks'. Class 0 pads the lists of classes."""
+    by_corpus: dict[str, list[Example]]
+    tables: dict[str, Any]  # those that Candidates reads
+    candidates: Candidates
+    words: set[str]  # every form of a word in the treebanks
 
-    def __init__(self, lessons: Lessons, unlabelled: Iterable[str]) -> None:
-        wordlist = lessons.candidates.lexicon.wordlist
-        lines = [line for bank in lessons.by_treebank for line in _gold_lines(bank, wordlist)]
-        self.treebank_lines = list(map(len, lessons.by_treebank))
-        self.gold_lines, self.gold_tokens = len(lines), sum(len(line.forms) for line in lines)
-        lines += _unlabelled_lines(unlabelled, wordlist)
-        self.token_counts = Counter(form for line in lines for form in line.forms)
-        self.tokens = [token for token, _ in self.token_counts.most_common()]
-        rows = {token: row for row, token in enumerate(self.tokens)}
-        self.types = np.array([rows[form] for line in lines for form in line.forms], np.int32)
-        self.gaps = np.array([gap for line in lines for gap in line.gaps], np.int8)
-        self.ends = np.array([end for line in lines for end in line.ends], np.int8)
-        self.lengths = np.array([len(line.forms) for line in lines])
-        self.starts = self.lengths.cumsum() - self.lengths
-        self.joinable = np.array([line.joinable for line in lines])
-
-        habits = [str, *(habit for habit, _ in noise.HABITS), noise.with_typo]
-        self._variants = np.array([[rows.setdefault(h(token), len(rows)) for token in self.tokens] for h in habits])
-        shares = [share for _, share in noise.HABITS]
-        self._habit_shares = [1 - sum(shares), *shares]
-        counts = np.outer([*self._habit_shares, noise.TYPO_SHARE], np.bincount(self.types))
-        self._describe(list(rows), np.bincount(self._variants.ravel(), counts.ravel()), lessons.candidates)
-
-        # Without weights, any of a token's answers is right. A teacher gives their probabilities.
-        self.answers = np.zeros((len(self.types), ANSWERS), np.int16)
-        self.answer_weights: np.ndarray | None = None
-        classes = {name: index for index, name in enumerate(self.classes)}
-        for place, readings in enumerate(own for lesson in lessons for own in lesson.answers):
-            right = list(dict.fromkeys(classes.get(class_name(reading), 0) for reading in readings))[:ANSWERS]
-            self.answers[place, : len(right)] = right
-
-    def _describe(self, tokens: list[str], counts: np.ndarray, candidates: Candidates) -> None:
-        """Fill the tables of each token's clues, and of its readings' classes and clues."""
-        dictionary = candidates.lexicon.dictionary
-        classes, priors = {"": 0}, {"": 0}
-        clues: dict[tuple[str, str], int] = {}
-        self.candidates = np.zeros((len(tokens), CANDIDATES), np.int16)
-        self.candidate_priors = np.zeros_like(self.candidates)
-        features = []
-        for row, token in enumerate(track(tokens, "Reading words")):
-            readings = candidates(token)
-            own = token_clues(token, readings, dictionary)
-            features.append([clues.setdefault(clue, len(clues)) for clue in own.items()])
-            rows = zip(readings, reading_clues(token, readings, dictionary), candidates.ranks(readings), strict=True)
-            best = [(class_name(reading), prior) for reading, prior, rank in rows if not rank][:CANDIDATES]
-            self.candidates[row, : len(best)] = [classes.setdefault(name, len(classes)) for name, _ in best]
-            self.candidate_priors[row, : len(best)] = [priors.setdefault(prior, len(priors)) for _, prior in best]
-        self.classes, self.priors = list(classes), list(priors)
-        table = np.array(features)
-        sightings = np.bincount(table.ravel(), counts.repeat(table.shape[1]))
-        common = np.argsort(-sightings, kind="stable")[:_MOST_CLUES]
-        names = list(clues)
-        kept = sorted(common[sightings[common] >= _LEAST_SIGHTINGS].tolist(), key=names.__getitem__)
-        self.clues: dict[str, list[str]] = {kind: [] for kind in sorted(own)}
-        for kind, value in map(names.__getitem__, kept):
-            self.clues[kind].append(value)
-        numbers = np.zeros(len(names), np.int32)
-        numbers[kept] = np.arange(1, len(kept) + 1)
-        self.features = numbers[table]
-        self.feature_sightings = np.append(0, sightings[kept])
-
-    def sample(self, random: np.random.Generator, size: int, gold_share: float) -> Batch:
-        """Draw about `size` tokens, in short runs of consecutive lines that are typed with one habit."""
-        heads = []
-        for low, high, share in (0, self.gold_lines, gold_share), (self.gold_lines, len(self.starts), 1 - gold_share):
-            if high > low and share:
-                heads.append(random.integers(low, high, 1 + int(share * size / 3 / self.lengths[low:high].mean())))
-        lines = (np.concatenate(heads)[:, None] + np.arange(3)).ravel() % len(self.starts)
-        lengths = self.lengths[lines]
-        firsts, places = flatten(self.starts[lines], lengths)
-        habits = random.choice(len(self._habit_shares), len(lines) // 3, p=self._habit_shares).repeat(3).repeat(lengths)
-        habits[random.random(len(places)) < noise.TYPO_SHARE] = len(self._variants) - 1
-        gaps, joinable = self.gaps[places], self.joinable[lines]
-        gaps[firsts[1:][joinable[:-1] & joinable[1:] & (random.random(len(lines) - 1) < 0.6)] - 1] = SPACE
-        return Batch(places, self._variants[habits, self.types[places]], gaps)
+    def __iter__(self) -> Iterator[Example]:
+        return (example for examples in self.by_corpus.values() for example in examples)
 
 
-def _gold_lines(lessons: list[Lesson], wordlist: WordList) -> Iterator[Line]:
-    """A treebank of posts does not mark the sentences inside each, so punctuation stands in."""
-    inner = [punctuated_ends(forms, np.array(gaps), wordlist) for forms, gaps, _ in lessons]
-    has_posts = sum(map(bool, inner)) > 0.15 * len(lessons)
-    ends_at_colons = sum(forms[-1] in ":;" for forms, _, _ in lessons) > 0.02 * len(lessons)
-    for (forms, gaps, _), stops in zip(lessons, inner, strict=True):
-        yield Line(forms, gaps, _ends(forms, stops if has_posts else [], not ends_at_colons), not has_posts)
+def prepare(corpora: list[Corpus]) -> Examples:
+    treebanks = {corpus.name: corpus.treebank for corpus in corpora if corpus.treebank}
+    main = [corpus.name for corpus in corpora if corpus.treebank and corpus.adds_readings]
+    parsed = (treebanks[name] for name in main if treebanks[name].is_conllu and treebanks[name].has("lemma"))
+    frames = learn_frames(sentence for bank in parsed for sentence in bank.sentences)
+    tables: dict[str, Any] = {"frames": frames, "learnt": {}, "lemmas": {}}
+    merged = _merged([bank.sentences if bank.has("upos") else _analysed(bank) for bank in treebanks.values()])
+    banks = dict(zip(treebanks, merged, strict=True))
+    tokens = Counter((token.form, token.words) for name in main for s in banks[name] for token in s.tokens)
+    lemmas: Counter[str] = Counter()
+    for (_, words), count in tokens.items():
+        lemmas[words[0].lemma] += count
+    tables["lemmas"] = {lemma: count for lemma, count in sorted(lemmas.items()) if lemma.isalpha()}
+    tables["learnt"] = _missing_readings(tokens, Candidates(tables))
+    if not all(bank.has("upos") for bank in treebanks.values()):
+        tables["targets"] = _targets(tokens, Candidates(tables))
+    candidates = Candidates(tables)
+    readings = cache(candidates)
+    answers = cache(lambda form, words: nearest(words, readings(form)))
+
+    def example(sentence: GoldSentence) -> Example:
+        gaps = spell_out([[token.given() for token in sentence.tokens]], "")[1].gaps.tolist()
+        return Example([t.form for t in sentence.tokens], gaps, [answers(t.form, t.words) for t in sentence.tokens])
+
+    by_corpus = {
+        corpus.name: [*map(example, banks.get(corpus.name, ()))]
+        + [_marked(line, readings, candidates.wordlist) for line in corpus.marked]
+        for corpus in track([corpus for corpus in corpora if corpus.treebank or corpus.marked], "Matching readings")
+    }
+    given = {w.form for bank in treebanks.values() for s in bank.sentences for token in s.tokens for w in token.words}
+    return Examples(by_corpus, tables, candidates, given)
 
 
-def _ends(forms: list[str], stops: list[int], doubt_colons: bool) -> list[int]:
-    ends = [UNKNOWN_END if doubt_colons and form in ":;" else 0 for form in forms]
-    for stop in [*stops, -1]:
-        ends[stop] = 1
-    return ends
+def complete(examples: Examples, names: list[str]) -> None:
+    """Give the unmarked tokens of some corpora the bundled tagger's readings, and settle what a mark leaves open."""
+    readings = cache(examples.candidates)
+    for own in map(examples.by_corpus.__getitem__, names):
+        given = ([GivenToken(form, (), gap != JOINED) for form, gap in zip(*e[:2], strict=True)] for e in own)
+        for (forms, _, answers), document in zip(own, Tagger().pipe_tokens(given), strict=True):
+            for token, reading in enumerate(document.batch.chosen(document.rows)):
+                answers[token] = nearest(reading.words, answers[token] or readings(forms[token])) or answers[token]
 
 
-def _unlabelled_lines(texts: Iterable[str], wordlist: WordList) -> Iterator[Line]:
-    source = iter(texts)
-    while batch := list(islice(source, 2_000)):
-        tokens, gaps = tokenize("\n".join(batch), wordlist, lines=True)
-        for start, stop in pairwise([0, *np.flatnonzero(gaps == BOUNDARY) + 1]):
-            forms, own = tokens.forms[start:stop], gaps[start:stop]
-            if len(forms) <= 150:
-                joinable = forms[0][0].isupper() and forms[-1] in ".!?"
-                yield Line(forms, own.tolist(), _ends(forms, punctuated_ends(forms, own, wordlist), True), joinable)
+def _marked(line: str, readings: Callable[[str], list[Reading]], wordlist: WordList) -> Example:
+    text, marks = parse_marked(line)
+    tokens = tokenize(text, wordlist, lines=True)
+    answers: list[list[Reading]] = [[] for _ in tokens.forms]
+    for mark in marks:
+        token = tokens.starts.searchsorted(mark.offset, "right") - 1
+        answers[token] = fitting(mark, readings(tokens.forms[token]))
+    return Example(tokens.forms, tokens.gaps.tolist(), answers)
+
+
+def fitting(mark: Mark, readings: list[Reading]) -> list[Reading]:
+    """The readings that a mark allows. Between a participle and its adjective, the treebanks' habit decides."""
+    tagged = [r for r in readings if has_tag(r.words[0], mark.tag)]
+    tagged = [r for r in tagged if (len(r.words) > 1) == mark.has_pronouns or r.words[0].upos == "ADP"]
+    found = [r for r in tagged if r.words[0].lemma.lower() == mark.lemma.lower()]
+    found = found or (tagged if mark.tag in ("N", "A", "NP", "P", "D") else [])
+    if other := found and {"A": "pp", "pp": "A"}.get(mark.tag):
+        found += [r for r in readings if len(r.words) == 1 and has_tag(r.words[0], other) and r.words[0].upos != "DET"]
+    return found
+
+
+def nearest(gold: Words, readings: list[Reading]) -> list[Reading]:
+    """Return the readings with the gold split and UPOS that agree most with the other columns that it has."""
+    alike = [r for r in readings if len(r.words) == len(gold) and r.words[0].upos == gold[0].upos]
+    scores = [_agreement(gold[0], reading) for reading in alike]
+    if not gold[0].lemma and len(alike) > 1:  # visto is surely from vedere, not vistare
+        zipfs = [Dictionary.bundled().zipf(reading.words[0].lemma) for reading in alike]
+        scores = [score - 0.05 * (zipf < max(zipfs) - _FAR_RARER) for score, zipf in zip(scores, zipfs, strict=True)]
+    return [reading for reading, score in zip(alike, scores, strict=True) if score == max(scores)]
+
+
+def _agreement(gold: Entry, reading: Reading) -> float:
+    entry = reading.words[0]
+    score: float = 8 * (entry.xpos == gold.xpos) + 3 * (entry.lemma.lower() == gold.lemma.lower())
+    if gold.feats or (gold.lemma and gold.xpos):
+        true, offered = split_feats(gold.feats), split_feats(entry.feats)
+        score += sum(-0.25 if name not in true else 1 if true[name] == value else -1 for name, value in offered.items())
+    return score - 0.1 * (reading.step in (Step.SPELLING, Step.OLD))
+
+
+def _merged(banks: list[list[GoldSentence]]) -> list[list[GoldSentence]]:
+    """Keep one copy of a sentence that several treebanks have: the first, with the columns that it lacks filled in."""
+    places: dict[tuple[str, ...], tuple[int, int]] = {}
+    merged: list[list[GoldSentence]] = [[] for _ in banks]
+    for number, bank in enumerate(banks):
+        for sentence in bank:
+            key = tuple(fold(token.form) for token in sentence.tokens)
+            home, index = places.setdefault(key, (number, len(merged[number])))
+            if home == number:
+                merged[number].append(sentence)
+            else:
+                merged[home][index] = GoldSentence(list(map(_completed, merged[home][index].tokens, sentence.tokens)))
+    return merged
+
+
+def _completed(token: GoldToken, other: GoldToken) -> GoldToken:
+    if token.words[0].lemma or [word.upos for word in token.words] != [word.upos for word in other.words]:
+        return token
+    pairs = zip(token.words, other.words, strict=True)
+    return token._replace(words=tuple(word._replace(lemma=full.lemma, feats=full.feats) for word, full in pairs))
+
+
+def _analysed(treebank: Treebank) -> list[GoldSentence]:
+    """Give words that have only a tag of another tagset the bundled tagger's reading, with that tag as XPOS."""
+    documents = Tagger().pipe_tokens([GivenToken(t.form) for t in sentence.tokens] for sentence in treebank.sentences)
+    return [
+        GoldSentence(
+            [
+                token._replace(words=tuple(word._replace(xpos=token.words[0].xpos) for word in reading.words))
+                for token, reading in zip(sentence.tokens, document.batch.chosen(document.rows), strict=True)
+            ]
+        )
+        for sentence, document in zip(treebank.sentences, documents, strict=True)
+    ]
+
+
+def _targets(tokens: Counter[tuple[str, Words]], candidates: Candidates) -> dict[str, dict[str, list[str]]]:
+    """Return the other tagset's tags that go with each form and each internal tag, commonest first."""
+    forms: dict[str, Counter[str]] = defaultdict(Counter)
+    tags: dict[str, Counter[str]] = defaultdict(Counter)
+    for (form, words), count in tokens.items():
+        tags[""][words[0].xpos] += count
+        for reading in nearest(words, candidates(form))[:1]:
+            forms[f"{fold(form)} {reading.tag}"][words[0].xpos] += count
+            tags[reading.tag][words[0].xpos] += 1
+    return {
+        name: {key: [tag for tag, _ in counts.most_common(3)] for key, counts in table.items()}
+        for name, table in (("forms", forms), ("tags", tags))
+    }
+
+
+def _missing_readings(tokens: Counter[tuple[str, Words]], candidates: Candidates) -> dict[str, list[list[list[str]]]]:
+    """Return, by folded form, the gold readings whose split or UPOS the cascade does not offer."""
+    sightings: dict[tuple[str, int, str], Counter[Words]] = defaultdict(Counter)
+    totals: Counter[str] = Counter()
+    for (form, words), count in track(tokens.items(), "Reading the treebanks"):
+        totals[fold(form)] += count
+        readings, upos = candidates(form), words[0].upos
+        is_left_unsplit = upos in VERBS and any(reading.step == Step.CLITICS for reading in readings)
+        if upos in XPOS and form[0] not in "@#" and not is_left_unsplit and not nearest(words, readings):
+            sightings[fold(form), len(words), upos][_general(form, words, readings)] += count
+    learnt = defaultdict(list)
+    for (key, _, _), variants in sightings.items():
+        if variants.total() >= max(_LEAST_SIGHTINGS, totals[key] / 1000):
+            fullest = max(variants, key=lambda words: (bool(words[0].lemma), variants[words]))
+            learnt[key].append([list(word) for word in fullest])
+    return dict(learnt)
+
+
+def _general(form: str, words: Words, readings: list[Reading]) -> Words:
+    """Return a gold reading as it is stored: a whole token's own spelling left out, and missing columns filled."""
+    if len(words) > 1:
+        return tuple(word._replace(lemma=word.lemma or word.form.lower(), xpos=word.xpos or "X") for word in words)
+    _, lemma, upos, xpos, feats = words[0]
+    if not lemma and upos in (*VERBS, "ADJ", "DET", "NOUN", "PRON"):  # po' as a noun is still poco
+        entries = (r.words[0] for r in readings if r.step in (Step.LEMMA, Step.VERB) and len(r.words) == 1)
+        lemma = next((e.lemma for e in entries if (e.upos in VERBS) == (upos in VERBS) and e.upos != "PROPN"), "")
+    keeps_spelling = upos in ("PROPN", "X", "SYM", "PUNCT", "NUM")
+    return (Entry("", "" if keeps_spelling else lemma or fold(form), upos, xpos or XPOS[upos], feats),)

@@ -30,4 +30,5 @@ HABITS: list[tuple[Callable[[str], str], float]] = [
     (unaccented, 0.04),
     (with_apostrophe, 0.03),
 ]
+HABIT_SHARES = [1 - sum(share for _, share in HABITS), *(share for _, share in HABITS)]  # the first is no habit
 TYPO_SHARE = 0.015  # of tokens

@@ -1,0 +1,40 @@
+"""The steps of the cascade, and what kind of answer each gives."""
+
+from enum import StrEnum
+
+
+class Step(StrEnum):
+    """In the order in which they run."""
+
+    USER = "user"
+    INTEGER = "integer"
+    ONE_TAG = "one-tag"
+    PUNCTUATION = "punctuation"
+    MULTIWORD = "multiword"
+    PLACE = "place"
+    TIME = "time"
+    LEMMA = "lemma"
+    VERB = "verb"
+    ABBREVIATION = "abbreviation"
+    FORMULA = "formula"
+    CLITICS = "analyser:clitics"
+    APOCOPE = "analyser:apocope"
+    SPELLING = "analyser:spelling"
+    OLD = "analyser:old"
+    DERIVATION = "analyser:derivation"
+    CONVERSION = "analyser:conversion"
+    GUESSER = "guesser"
+    UNKNOWN = "nw"
+    TREEBANK = "treebank"
+
+
+# Every step is of one of these four kinds, from the surest to the least sure.
+FINAL = frozenset({Step.USER, Step.INTEGER, Step.PUNCTUATION, Step.MULTIWORD})
+DICTIONARIES = frozenset({Step.ONE_TAG, Step.PLACE, Step.TIME, Step.LEMMA, Step.VERB, Step.ABBREVIATION, Step.FORMULA})
+ANALYSERS = frozenset({Step.CLITICS, Step.APOCOPE, Step.SPELLING, Step.OLD, Step.DERIVATION})
+FALLBACKS = frozenset({Step.CONVERSION, Step.GUESSER, Step.UNKNOWN, Step.TREEBANK})
+STAGES = {step: stage for stage, kind in enumerate([FINAL, DICTIONARIES, ANALYSERS, FALLBACKS]) for step in kind}
+
+RESPELT = frozenset({Step.SPELLING, Step.OLD})  # these read a token as another spelling of a word
+GUESSED = frozenset({Step.GUESSER, Step.UNKNOWN})
+NONSTANDARD = RESPELT | GUESSED
