@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import signal
 import sys
 from typing import Annotated
@@ -22,6 +23,7 @@ from parlata.cli import (
     train_locator,
     train_tagger,
 )
+from parlata.collector import collect_rarely
 from parlata.errors import ParlataError
 from parlata.running.workers import ending_signals
 
@@ -71,6 +73,8 @@ app.add_typer(evaluate, name="evaluate")
 
 def main() -> None:
     """Run the command. What the user can put right becomes one line and exit status 1."""
+    collect_rarely()
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Typer would read every installed package's metadata
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     # Exiting through an exception lets half-written files be removed.

@@ -8,8 +8,9 @@ class NetworkRecipe(NamedTuple):
     epochs: float = 20  # passes over the labelled data; unlabelled text comes on top
     seed: int = 0
     teacher: str | None = None  # a Hugging Face encoder's name or folder
-    teacher_epochs: int = 2
+    teacher_epochs: float = 2
     teacher_layers: int = 6  # the lower layers know parts of speech, and the rest would double the time
+    teacher_frozen: int = 0  # of those layers, the lowest, which keep their weights and cost a third as much
     teacher_rate: float = 9e-5
     teacher_batch: int = 600  # tokens
     width: int = 64

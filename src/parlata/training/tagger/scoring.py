@@ -18,6 +18,7 @@ class TokenTables(nn.Module):
     candidate_priors: Tensor
     dropout: Tensor
     parts: Tensor
+    part_starts: Tensor
 
     def __init__(self, dataset: Dataset) -> None:
         super().__init__()
@@ -29,7 +30,8 @@ class TokenTables(nn.Module):
             "candidates": dataset.candidates.astype(np.int32),
             "candidate_priors": dataset.candidate_priors,
             "dropout": dropout.astype(np.float32),
-            "parts": parts,
+            "parts": np.concatenate(parts[1:]),
+            "part_starts": np.cumsum([0, *map(len, parts[:-1])]),
         }
         for name, array in arrays.items():
             self.register_buffer(name, torch.from_numpy(array), persistent=False)
@@ -42,39 +44,39 @@ class TokenTables(nn.Module):
         return features
 
 
-def _parts(classes: list[str]) -> tuple[list[str], np.ndarray]:
+def _parts(classes: list[str]) -> tuple[list[str], list[list[int]]]:
     """Tell what each class is made of, so that rare ones share what the common ones learn."""
     columns: dict[str, int] = {}
-    rows = []
+    rows: list[list[int]] = [[]]
     for name in classes[1:]:
         upos, xpos, split, feats = name.split(" ", 3)
         parts = [name.partition("|Lemma=")[0], upos, f"{upos} {xpos}", f"{upos} {split}", *feats.split("|")]
         parts += [f"{upos} {pair}" for pair in feats.split("|")]
-        rows.append([columns.setdefault(part, len(columns)) for part in parts])
-    matrix = np.zeros((len(classes), len(columns)), np.float32)
-    for row, own in enumerate(rows, 1):
-        matrix[row, own] = 1
-    return list(columns), matrix
+        rows.append([columns.setdefault(part, len(columns)) for part in dict.fromkeys(parts)])
+    return list(columns), rows
 
 
 class ReadingHead(nn.Module):
     def __init__(self, tables: TokenTables, width: int) -> None:
         super().__init__()
-        self.parts = nn.Parameter(torch.randn(tables.parts.shape[1], width + 1) * 0.01)
+        self.parts = nn.Parameter(torch.randn(len(tables.part_names), width + 1) * 0.01)
         self.end = nn.Linear(width, 1)
 
     def classes(self, tables: TokenTables) -> tuple[Tensor, Tensor]:
         """Return each class's vector and bias."""
-        matrix = tables.parts @ self.parts
+        matrix = nn.functional.embedding_bag(tables.parts, self.parts, tables.part_starts, mode="sum")
         return matrix[:, :-1], matrix[:, -1]
 
     def forward(self, tables: TokenTables, states: Tensor, types: Tensor) -> tuple[Tensor, Tensor]:
         """Return the log probability of each token's candidates, and the log odds that it ends a sentence."""
-        candidates = tables.candidates[types].long()
-        scores = nn.functional.linear(states, *self.classes(tables)).gather(1, candidates).float()
-        priors = tables.priors.gather(0, tables.candidate_priors[types].flatten().long()).view(*scores.shape, -1)
-        priors = priors.sum(2) * PRIOR_SCALE
-        return (scores + priors).masked_fill(candidates == 0, _IMPOSSIBLE).log_softmax(1), self.end(states)[:, 0]
+        candidates = tables.candidates[types]
+        tokens, slots = candidates.nonzero(as_tuple=True)
+        own, (vectors, biases) = candidates[tokens, slots].long(), self.classes(tables)
+        scores = (states.index_select(0, tokens) * vectors.index_select(0, own)).sum(1) + biases.gather(0, own)
+        priors = tables.priors.gather(0, tables.candidate_priors[types[tokens], slots].flatten().long())
+        scores = scores + priors.view(len(own), -1).sum(1) * PRIOR_SCALE
+        padded = scores.new_full(candidates.shape, _IMPOSSIBLE).index_put((tokens, slots), scores)
+        return padded.log_softmax(1), self.end(states)[:, 0]
 
 
 def reading_loss(log_shares: Tensor, candidates: Tensor, answers: Tensor, weights: Tensor | None) -> Tensor:

@@ -1,6 +1,7 @@
 """A pretrained encoder, fine-tuned on the treebanks, whose tags for plain text the small network learns from."""
 
 import json
+import math
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -21,6 +22,7 @@ from parlata.training.tagger.recipe import NetworkRecipe
 from parlata.training.tagger.scoring import ReadingHead, TokenTables, reading_loss, schedule
 
 _PIECES = 5  # of one token: its first ones and its last
+_SPACE_PIECE = "▁"  # SentencePiece puts it before punctuation that is encoded on its own
 _WIDTH = 256
 _MASKED = re.compile(r"(@)\w.*|(http)s?:.*")  # some treebanks mask mentions, so their spelling would betray the source
 _TEMPERATURE = 1.2  # fine-tuning leaves an encoder too sure of itself
@@ -36,7 +38,8 @@ class Teacher(nn.Module):
         opening, *_, closing = tokenizer.encode("a").ids
         self._open, self._close, self._pad = opening, closing, self.encoder.config.pad_token_id or 0
         tokens = [_MASKED.sub(r"\1\2", token) for token in dataset.tokens]
-        cut = [encoding.ids for encoding in tokenizer.encode_batch(tokens, add_special_tokens=False)]
+        encodings = tokenizer.encode_batch(tokens, add_special_tokens=False)
+        cut = [encoding.ids[encoding.tokens[:1] == [_SPACE_PIECE] :] for encoding in encodings]
         pieces = [own[:-1][: _PIECES - 1] + own[-1:] or [closing] for own in cut]
         self._piece_counts = np.array(list(map(len, pieces)))
         self._piece_starts = self._piece_counts.cumsum() - self._piece_counts
@@ -47,8 +50,7 @@ class Teacher(nn.Module):
         # Each retagged corpus has conventions of its own. The model's are number 0.
         retagged = np.array([corpus.retagged for corpus in dataset.corpora])
         self._line_conventions = retagged.cumsum()[dataset.line_corpora] * retagged[dataset.line_corpora]
-        piece_width = self.encoder.get_input_embeddings()(torch.tensor(opening)).numel()
-        self.conventions = nn.Embedding(retagged.sum().item() + 1, piece_width, 0)
+        self.conventions = nn.Embedding(retagged.sum().item() + 1, self.encoder.config.hidden_size, 0)
         nn.init.normal_(self.conventions.weight[1:], std=0.02)
         self.tables = TokenTables(dataset)
         self.features = nn.Embedding(len(dataset.feature_sightings), _WIDTH, padding_idx=0)
@@ -57,7 +59,11 @@ class Teacher(nn.Module):
         self.context = nn.Conv1d(_WIDTH, _WIDTH, 3, padding=1)
         self.head = ReadingHead(self.tables, _WIDTH)
         self.dropout = nn.Dropout(0.2)
-        self.encoder.get_input_embeddings().requires_grad_(False)
+        layers = next(module for module in self.encoder.modules() if isinstance(module, nn.ModuleList))
+        self._tuned = [*layers][recipe.teacher_frozen :]
+        self.encoder.requires_grad_(False)
+        for layer in self._tuned:
+            layer.requires_grad_(True)
         self._batch = recipe.teacher_batch
 
     def forward(self, lines: np.ndarray) -> tuple[np.ndarray, Tensor, Tensor]:
@@ -75,11 +81,11 @@ class Teacher(nn.Module):
         ids[np.arange(len(lines)), np.minimum(totals, self._longest) + 1] = self._close
         inputs, own_types = torch.from_numpy(ids).to(device), torch.from_numpy(types).to(device)
         edges = np.stack([columns[piece_firsts], columns[piece_firsts + counts - 1]], 1) + rows[:, None] * ids.shape[1]
-        vectors = self.encoder.get_input_embeddings()(inputs)
-        if self.training:
-            vectors = vectors + self.conventions(torch.from_numpy(self._line_conventions[lines, None]).to(device))
-        with mixed_precision(device):
-            encoded = self.encoder(inputs_embeds=vectors, attention_mask=inputs != self._pad)[0].flatten(0, 1)
+        conventions = self.conventions(torch.from_numpy(self._line_conventions[lines, None] * self.training).to(device))
+        conventions = conventions.to(self.encoder.dtype)
+        adding = self._tuned[0].register_forward_pre_hook(lambda _, given: (given[0] + conventions, *given[1:]))
+        with adding, mixed_precision(device):
+            encoded = self.encoder(inputs, attention_mask=inputs != self._pad)[0].flatten(0, 1)
         states = self.join(self.dropout(encoded[torch.from_numpy(edges).to(device)].flatten(1).float()))
         states = states + self.dropout(self.features(self.tables.features_of(own_types)).sum(1))
         spread = torch.from_numpy(np.arange(len(places)) + rows).to(device)  # an empty place between lines
@@ -91,15 +97,17 @@ class Teacher(nn.Module):
         dataset, random = self._dataset, np.random.default_rng(0)
         lines = np.flatnonzero(dataset.by_line("tunes_teacher")[: dataset.gold_lines])
         batches = []
-        for _ in range(recipe.teacher_epochs):
+        for _ in range(epochs := math.ceil(recipe.teacher_epochs)):
             by_length = lines[np.argsort(self.line_pieces[lines] * random.uniform(0.92, 1.08, len(lines)))]
             own = list(_batches(by_length, dataset.lengths, self._batch))
             batches += [own[index] for index in random.permutation(len(own))]
+        batches = batches[-math.ceil(len(batches) * recipe.teacher_epochs / epochs) :]
         added = [parameter for name, parameter in self.named_parameters() if not name.startswith("encoder.")]
         groups = [{"params": list(self.encoder.parameters()), "lr": recipe.teacher_rate}, {"params": added, "lr": 1e-3}]
         optimiser = torch.optim.AdamW(groups, fused=True)
         rates = schedule(optimiser, len(batches))
         self.train()
+        self.encoder.eval()  # its dropout is slow on a CPU, and so few epochs need none
         for batch in track(batches, "Training the teacher"):
             places, candidates, log_shares = self(batch)
             answers = torch.from_numpy(dataset.answers[places]).to(candidates.device)
