@@ -40,7 +40,8 @@ CASES = {
         *(Case(f"--to {form}") for form in ("csv", "tsv", "parquet", "geojson", "geolingit-a")),
         *(Case(f"--to {form}", small=True) for form in ("xlsx", "table")),
         *(Case(form=form) for form in ("csv", "tsv", "jsonl", "parquet")),
-        *(Case(form=form, small=True) for form in ("xlsx", "geojson", "conllu")),
+        *(Case(form=form, small=True) for form in ("json", "xlsx", "geojson", "conllu")),
+        Case("--from whatsapp", form="chat.txt"),
     ],
 }
 # The label of each group of layers, its job and options, and the layers, of which the first is the yardstick.
@@ -78,7 +79,7 @@ def _option_row(job: str, case: Case, inputs: Inputs) -> Row:
         python = work("time_layer", job, case.options, kind, path).output
         http_ms, http_seconds = server.time_api(job, kind, path, **case.options)
         rates, latencies = [size / python["seconds"], size / http_seconds], [python["ms"], http_ms]
-    words = [*([f"--from {case.form}"] if case.form != "txt" else []), *([case.flags] if case.flags else [])]
+    words = [*([f"--from {case.form}"] if not case.form.endswith("txt") else []), *([case.flags] if case.flags else [])]
     label = f"`{' '.join(words)}`" if words else "none"
     return [label, f"{size:g}", size / large.cpu_seconds, large.peak_mb, *rates, 1000 * short.cpu_seconds, *latencies]
 

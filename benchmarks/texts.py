@@ -1,5 +1,6 @@
 """The texts that are timed: short ones, and large files of any kind and format."""
 
+import json
 import random
 import re
 from collections.abc import Iterator
@@ -49,7 +50,11 @@ def up_to(megabytes: float, texts: Iterator[str]) -> Iterator[str]:
 def write(kind: str, sources: list[str], megabytes: float, path: Path) -> None:
     texts = up_to(megabytes, endless(kind, sources)) if megabytes else iter(SHORT[kind][:1])
     with path.open("wb") as file:
-        if path.suffix == ".txt":
+        if path.name.endswith(".chat.txt"):
+            file.writelines(f"12/03/24, 18:05 - Mamma: {text}\n".encode() for text in texts)
+        elif path.suffix == ".json":
+            file.write(json.dumps([{"id": number, "text": text} for number, text in enumerate(texts)]).encode())
+        elif path.suffix == ".txt":
             file.writelines((text + (" " if kind == "no-line-breaks" else "\n")).encode() for text in texts)
         else:
             from parlata.formats.writers import get_writer

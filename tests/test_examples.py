@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from fastapi.testclient import TestClient
 
-from parlata.formats.tables import read_table
+from parlata.formats.tables import read_rows
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
@@ -29,7 +29,7 @@ def test_the_concordance_prints_what_the_manual_shows(run):
 def test_research(run):
     scores = dict(line.rsplit(None, 1) for line in run("sh", EXAMPLES / "research.sh").splitlines())
     assert scores["Region accuracy"] == "1.0"
-    regions = [row["pred_region"] for row in read_table("located.xlsx")]
+    regions = [row["pred_region"] for row in read_rows("located.xlsx")]
     assert regions == ["Lazio", "Campania", "Veneto", "Liguria", None]
     assert "Belin che caldo" in Path("map.html").read_text(encoding="utf-8")
     assert "Annamo a cena" in Path("report.html").read_text(encoding="utf-8")

@@ -59,6 +59,7 @@ def readings(token):
         ("superstanche", "analyser:derivation", "superstanche/superstanco/ADJ"),
         ("computerini", "guesser", "computerini/computerino/NOUN"),
         ("divanucci", "analyser:derivation", "divanucci/divanuccio/NOUN"),
+        ("odorino", "analyser:derivation", "odorino/odorino/NOUN"),
         ("gommosamente", "analyser:derivation", "gommosamente/gommosamente/ADV"),
         ("cuocitore", "guesser", "cuocitore/cuocitore/NOUN"),
         ("scadere", "analyser:conversion", "scadere/scadere/NOUN"),

@@ -14,6 +14,7 @@ import pytest
 
 from parlata import InputError, Locator, ParlataError
 from parlata.formats.files import expand
+from parlata.formats.writers.chunks import Batch
 from parlata.running.cluster import connect, ray_folder, ray_results
 from parlata.running.locate import Options, locate_files, locate_job
 
@@ -45,7 +46,7 @@ def dying_once(job, marker):
     """The job, with a worker that is killed after it has done two batches of a file."""
 
     def work(batch):
-        if batch.first > 4000 and not marker.exists():
+        if isinstance(batch, Batch) and batch.numbers[0] > 4000 and not marker.exists():
             marker.touch()
             os.kill(os.getpid(), signal.SIGKILL)
         return job.work(batch)

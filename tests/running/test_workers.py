@@ -2,11 +2,13 @@ import os
 import pickle
 import signal
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
 from itertools import count, islice
 
 import pytest
 
 from parlata import Locator, ParlataError, Tagger
+from parlata.batching import gather
 from parlata.formats.readers.table import ReadOptions
 from parlata.running import locate, tag, workers
 from parlata.running.job import read_batches
@@ -21,7 +23,8 @@ def process_of(_):
 
 @pytest.mark.parametrize("command", ["tag", "locate"])
 def test_workers_give_the_same_bytes(tmp_path, monkeypatch, command):
-    monkeypatch.setattr("parlata.running.job.BATCH_ITEMS", 70)
+    for module in "rows", "tag":
+        monkeypatch.setattr(f"parlata.running.{module}.gather", partial(gather, most=70))
     (path := tmp_path / "in.tsv").write_text("\n".join(["text", *TEXTS]), encoding="utf-8")
     if command == "tag":
         job = tag.tag_job(Tagger("vest"), "conllu", ReadOptions())

@@ -11,11 +11,10 @@ from parlata.storage import BUNDLED, load_model
 from parlata.tagging import network
 from parlata.tagging.context import LAYOUTS, Context, typing_style
 from parlata.tagging.features import share_levels, token_features
-from parlata.tagging.migration import upgraded
 from parlata.text.tokens import BOUNDARY
 from parlata.training.tagger.profiles import is_current
 
-NETWORK = upgraded(load_model(BUNDLED / "tagger-network", "tagger"))
+NETWORK = load_model(BUNDLED / "tagger-network", "tagger")
 
 
 def features(token):

@@ -84,6 +84,13 @@ def test_an_unsplit_articulated_preposition_is_a_preposition(tagger):
     assert [word.lemma for word in words if word.upos == "ADP"] == ["in", "di", "da", "di", "su"]
 
 
+def test_given_words_are_tagged_as_they_are_in_raw_text(tagger):
+    given = [GivenToken(form, [form]) for form in ("Ieri", "Zavarotti", "Bellavista", "parlava")]
+    given += [GivenToken("del", ["di", "il"]), GivenToken("Gran", ["Gran"]), GivenToken("Sasso", ["Sasso"])]
+    raw = tagger(" ".join(token.form for token in given))
+    assert [word.upos for word in next(tagger.pipe_tokens([given])).words] == [word.upos for word in raw.words]
+
+
 def test_the_words_of_a_split_token_share_its_span(tagger):
     words = tagger(" Portamelo domani.").words
     assert [(word.form, word.start, word.end) for word in words[:3]] == [("Porta", 1, 10), ("me", 1, 10), ("lo", 1, 10)]

@@ -155,6 +155,15 @@ def test_the_nearest_reading_reconciles_conventions_and_missing_columns():
     assert len(nearest((Entry("sono", "", "AUX", "VA", ""),), readings)) == 2
 
 
+@pytest.mark.parametrize(
+    ("form", "lemma", "taught"),
+    [("capito", "capitare", "capire"), ("visto", "vedere", "vedere"), ("lessi", "leggere", "leggere")],
+)
+def test_a_treebank_s_slip_does_not_teach_a_rare_verb(form, lemma, taught):
+    gold = Entry(form, lemma, "VERB", "V", "Mood=Ind|Number=Sing|Person=1|Tense=Pres|VerbForm=Fin")
+    assert {reading.words[0].lemma for reading in nearest((gold,), Tagger().readings(form))} == {taught}
+
+
 def test_analyze_names_each_reading_s_step():
     output = run("analyze", "porci", "anche se")
     assert all(part in output for part in ("lemma ", "porco NOUN", "analyser:clitics", "por + ci", "multiword "))

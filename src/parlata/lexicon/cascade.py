@@ -176,7 +176,9 @@ class Lexicon:
             yield from () if entries else self._splitter.clitics(key, key)
 
     def _derived(self, token: Lookup) -> list[Words]:
-        if token.entries or len(token.key) > _LONGEST_WORD:
+        # odorino is a diminutive, though it is also a subjunctive of odorare.
+        is_listed = any(not (token.key.endswith("ino") and "Mood=Sub" in entry.feats) for entry in token.entries)
+        if is_listed or len(token.key) > _LONGEST_WORD:
             return []
         deriver, key = self._deriver, token.key
         entries = [*deriver.superlative(key)] or [*deriver.prefixed(key), *deriver.suffixed(key)]

@@ -123,7 +123,7 @@ def _run(job: Job, tasks: list[FileTask], workers: int | None, progress: Progres
                 raise result.error
             progress(result.size)
     except ray.exceptions.RayError as error:
-        cause = str(error).strip().splitlines()[-1]
+        cause = str(getattr(error, "cause", None) or error).strip().splitlines()[-1]
         raise ParlataError(f"Ray failed ({cause}): check that every node has Parlata and sees the files") from error
 
 

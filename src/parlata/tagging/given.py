@@ -9,7 +9,6 @@ import numpy as np
 
 from parlata.errors import InputError
 from parlata.lexicon.reading import Entry, Reading
-from parlata.lexicon.steps import GUESSED
 from parlata.tagging.batch import TokenTable
 from parlata.tagging.engine import Constraint, Engine
 from parlata.text.tokens import BOUNDARY, JOINED, SPACE, Tokens
@@ -66,10 +65,7 @@ def given_constraints(sentences: list[list[GivenToken]]) -> dict[int, Constraint
 
 @cache
 def _having(size: int) -> Constraint:
-    if size > 1:
-        return Constraint(lambda reading: len(reading.words) == size)
-    # A sound split, as of farlo, says more than a guess at the whole.
-    return Constraint(lambda reading: len(reading.words) == 1 and reading.step not in GUESSED, _LEAST_UNSPLIT)
+    return Constraint(lambda reading: len(reading.words) == size, _LEAST_UNSPLIT if size == 1 else 0)
 
 
 def fit_words(batch: TokenTable, sentences: list[list[GivenToken]], engine: Engine) -> TokenTable:

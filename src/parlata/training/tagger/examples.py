@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from parlata.formats.gold import GoldSentence, GoldToken, Treebank
@@ -18,6 +19,7 @@ from parlata.lexicon.reading import VERBS, XPOS, Entry, Reading, Words, split_fe
 from parlata.lexicon.steps import Step
 from parlata.progress import track
 from parlata.tagging.candidates import Candidates
+from parlata.tagging.features import share_levels
 from parlata.tagging.given import GivenToken, spell_out
 from parlata.tagging.tagger import Tagger
 from parlata.text.spelling import WordList, fold
@@ -27,6 +29,8 @@ from parlata.training.frames import learn_frames
 from parlata.training.tagger.corpora import Corpus
 
 _FAR_RARER = 1.5  # in Zipf units
+_NEARLY_ALL, _HARDLY_EVER = 8, 1  # levels of a reading's share
+_MOST_TAGGED_WORDS = 250_000  # of one text: each new word makes the model larger
 _LEAST_SIGHTINGS = 2  # before a reading that the cascade lacks is learnt
 
 
@@ -92,6 +96,21 @@ def complete(examples: Examples, names: list[str]) -> None:
                 answers[token] = nearest(reading.words, answers[token] or readings(forms[token])) or answers[token]
 
 
+def add_tagged_text(examples: Examples, corpora: list[Corpus]) -> None:
+    """Add a sample of each plain text, with the bundled tagger's readings.
+
+    It shows how often each reading is really used, which marked sentences, written around the rare ones, do not.
+    """
+    answers = cache(lambda form, words: nearest(words, examples.candidates(form)))
+    for corpus in track([corpus for corpus in corpora if corpus.text], "Tagging plain text"):
+        sample = corpus.text[:: 1 + sum(line.count(" ") for line in corpus.text) // _MOST_TAGGED_WORDS]
+        own = examples.by_corpus[corpus.name] = []
+        for batch in Tagger().batches(sample):
+            forms, gaps = batch.tokens["form"].tolist(), batch.tokens["gap"].tolist()
+            found = [answers(form, reading.words) for form, reading in zip(forms, batch.chosen(), strict=True)]
+            own += [Example(forms[a:b], gaps[a:b], found[a:b]) for a, b in pairwise(batch.sentence_bounds.tolist())]
+
+
 def _marked(line: str, readings: Callable[[str], list[Reading]], wordlist: WordList) -> Example:
     text, marks = parse_marked(line)
     tokens = tokenize(text, wordlist, lines=True)
@@ -116,11 +135,23 @@ def fitting(mark: Mark, readings: list[Reading]) -> list[Reading]:
 def nearest(gold: Words, readings: list[Reading]) -> list[Reading]:
     """Return the readings with the gold split and UPOS that agree most with the other columns that it has."""
     alike = [r for r in readings if len(r.words) == len(gold) and r.words[0].upos == gold[0].upos]
+    alike = _without_rare_verbs(alike) if gold[0].upos == "VERB" and len(alike) > 1 else alike
     scores = [_agreement(gold[0], reading) for reading in alike]
     if not gold[0].lemma and len(alike) > 1:  # visto is surely from vedere, not vistare
         zipfs = [Dictionary.bundled().zipf(reading.words[0].lemma) for reading in alike]
         scores = [score - 0.05 * (zipf < max(zipfs) - _FAR_RARER) for score, zipf in zip(scores, zipfs, strict=True)]
     return [reading for reading, score in zip(alike, scores, strict=True) if score == max(scores)]
+
+
+def _without_rare_verbs(readings: list[Reading]) -> list[Reading]:
+    """Leave out a verb that the form hardly ever belongs to, when nearly all its uses are one other verb's.
+
+    Treebanks' lemmas and features are partly automatic: the tweets have "ho capito" as the present of capitare.
+    """
+    levels = share_levels(readings[0].words[0].form, readings, Dictionary.bundled())
+    usual = {r.words[0].lemma for r, level in zip(readings, levels, strict=True) if level == _NEARLY_ALL}
+    pairs = zip(readings, levels, strict=True)
+    return [r for r, level in pairs if not usual or r.words[0].lemma in usual or (level or 0) > _HARDLY_EVER]
 
 
 def _agreement(gold: Entry, reading: Reading) -> float:

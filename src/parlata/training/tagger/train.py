@@ -15,7 +15,7 @@ from parlata.tagging.network import FeatureIndex
 from parlata.tagging.stored import Profile
 from parlata.tagging.vest import exceptions
 from parlata.training.tagger.corpora import Corpus
-from parlata.training.tagger.examples import Examples, complete, prepare
+from parlata.training.tagger.examples import Examples, add_tagged_text, complete, prepare
 from parlata.training.tagger.profiles import common_tokens, store_profiles
 from parlata.training.tagger.recipe import NetworkRecipe
 
@@ -26,15 +26,16 @@ _STORED_BY_VEST = 0.25
 
 def vest_model(corpora: list[Corpus], rules: list[str] | None = None, paper: bool = False) -> Model:
     """Train the `vest` engine. The exception rules default to the bundled model's."""
-    from parlata.training.tagger.vest import train_vest
+    from parlata.training.tagger.vest import ends_at_clauses, train_vest
 
     rules = load_model(BUNDLED / "tagger-vest", "tagger").tables["rules"] if rules is None else rules
     exceptions.parse(rules)
     examples = prepare(corpora)
+    counts, clauses = Counter(form for example in examples for form in example.forms), ends_at_clauses(examples)
     complete(examples, [corpus.name for corpus in corpora if corpus.marked])
-    model, frequencies = train_vest(examples, rules, paper)
+    add_tagged_text(examples, corpora)
+    model, frequencies = train_vest(examples, rules, paper, clauses)
     model.recipe = {"paper": paper, "corpora": _described(corpora)}
-    counts = Counter(form for example in examples for form in example.forms)
     return _finished(
         model, examples, frequencies.profile, common_tokens(counts, round(_STORED_BY_VEST * counts.total()))
     )

@@ -22,7 +22,7 @@ _SPECIFIC = ("word ", "as ", "lemma ", "end")  # these features get weights only
 Sightings = Counter[tuple[str, tuple[Reading, ...]]]
 
 
-def train_vest(examples: Examples, rules: list[str], paper: bool) -> tuple[Model, Frequencies]:
+def train_vest(examples: Examples, rules: list[str], paper: bool, clauses: bool) -> tuple[Model, Frequencies]:
     """With `paper`, follow the paper's score: raw counts, and a cascade that stops at its very first answer."""
     sightings: Sightings = Counter(
         (form, tuple(answers))
@@ -40,7 +40,7 @@ def train_vest(examples: Examples, rules: list[str], paper: bool) -> tuple[Model
         "weights": {} if paper else _fit_weights(sightings, seen, examples),
         "own_states": [] if paper else _own_states(seen, examples),
         "states": [],
-        "clauses": _ends_at_clauses(examples),
+        "clauses": clauses,
         "multiwords": _multiword_tags(examples),
     }
     model = Model("tagger", "vest", tables)
@@ -54,7 +54,7 @@ def _own_states(seen: dict[str, Counter[str]], examples: Examples) -> list[str]:
     return sorted({"+", *split, *(key for key in commonest if seen[key].total() >= 30)})
 
 
-def _ends_at_clauses(examples: Examples) -> bool:
+def ends_at_clauses(examples: Examples) -> bool:
     """Tell whether colons and semicolons mostly end sentences in the largest treebank, as they do in ISDT."""
     largest = max(examples.by_corpus.values(), key=len)
     marks = Counter(i == len(s.forms) - 1 for s in largest for i, form in enumerate(s.forms) if form in (":", ";"))
