@@ -21,6 +21,8 @@ def tag(through: str = "pipe", lines: bool = False, **options: Any) -> Layer:
     tagger = Tagger(**options)
     if through in COLUMNS:
         return _frames(through, "tag_column", tagger=tagger)
+    if through == "pipe, making words":
+        return list, lambda texts: deque((document.words for document in tagger.pipe(texts)), 0)
     return list, lambda texts: deque(tagger.pipe(texts, lines), 0)
 
 

@@ -46,7 +46,7 @@ CASES = {
 }
 # The label of each group of layers, its job and options, and the layers, of which the first is the yardstick.
 LAYERS = [
-    ("tag", "tag", {}, ["pipe", "pandas", "Polars", "Arrow", "spaCy", "spaCy's tokeniser alone"]),
+    ("tag", "tag", {}, ["pipe", "pipe, making words", "pandas", "Polars", "Arrow", "spaCy", "spaCy's tokeniser alone"]),
     ("locate", "locate", {}, ["pipe", "pandas", "Polars", "Arrow"]),
     ("locate, no evidence", "locate", {"evidence": False}, ["pipe", "pandas", "Polars", "Arrow", "scikit-learn"]),
 ]

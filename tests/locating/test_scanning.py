@@ -136,3 +136,8 @@ def test_pieces_are_bounded_and_cut_at_spaces():
     text = "parola " * BATCH_CHARACTERS
     assert " ".join(pieces(text)) == text
     assert max(map(len, pieces(text + "x" * 3 * BATCH_CHARACTERS))) <= BATCH_CHARACTERS
+
+
+def test_pasted_markup_leaves_each_word_in_its_own_text():
+    scan = Scan(["<b>daje</b> &amp; <i>", "\u200bnun", "", "<br />", "saccio&nbsp;niente&#33;", "aò"])
+    assert scan.owners.tolist() == [0, 1, 4, 4, 5]

@@ -15,7 +15,7 @@ from parlata.tagging.given import GivenToken
 from parlata.training.tagger.corpora import Corpus
 from parlata.training.tagger.examples import fitting, nearest, prepare
 from parlata.training.tagger.recipe import NetworkRecipe
-from parlata.training.tagger.train import network_model
+from parlata.training.tagger.train import network_model, vest_model
 
 
 def run(*arguments):
@@ -36,6 +36,13 @@ def test_a_trained_tagger_learns_and_loads(silver, tmp_path, options, least):
     assert result["raw text"]["UPOS"] > least
     assert 0 < result["given words"]["Unknown tokens"] < result["given words"]["Tokens"]
     assert "train.conllu" in (tmp_path / "model" / "README.md").read_text()
+
+
+def test_vest_counts_the_words_of_plain_text(silver):
+    corpora = [Corpus("gold", read_gold([silver / "train.conllu"])[0])]
+    text = Corpus("plain", text=["Il sommergibile scende. Ho visto il sommergibile."])
+    assert "sommergibile" not in vest_model(corpora).tables["seen"]
+    assert vest_model([*corpora, text]).tables["seen"]["sommergibile"] == {"S n": 2}
 
 
 @pytest.fixture

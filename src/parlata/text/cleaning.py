@@ -39,6 +39,13 @@ class CleanText(NamedTuple):
     text: str
     edits: np.ndarray | None = None
 
+    def clean_places(self, places: np.ndarray) -> np.ndarray:
+        """Where characters of the original, which no edit touched, stand in `text`."""
+        if self.edits is None:
+            return places
+        _, end, _, old_end = self.edits[self.edits[:, 3].searchsorted(places, "right") - 1].T
+        return places - old_end + end
+
     def original_starts(self, starts: np.ndarray) -> np.ndarray:
         if self.edits is None:
             return starts

@@ -39,9 +39,8 @@ class Scan:
 
     @property
     def owners(self) -> np.ndarray:
-        bounds = self._clean.original_starts(self._offsets.take(self.starts)).searchsorted(
-            self.text_starts.astype(np.int32)
-        )
+        separators = self._clean.clean_places(self.text_starts - 1)
+        bounds = self._offsets.take(self.starts).searchsorted(separators.astype(np.int32), "right")
         return np.repeat(np.arange(len(bounds) - 1), bounds[1:] - bounds[:-1])
 
     def word_keys(self) -> tuple[np.ndarray, np.ndarray]:
