@@ -16,14 +16,14 @@ import typer
 from harness import HERE, Inputs, run
 
 # Scoring is hungry, and would raise the peak memory of every later child, so it comes last.
-Section = StrEnum("Section", "tag locate commands shapes cores layers load uploads peers locating accuracy")
+Section = StrEnum("Section", "tag normalize locate commands shapes cores layers load uploads peers locating accuracy")
 NEEDS = {"peers": "--treebanks", "accuracy": "--treebanks", "locating": "--gold"}
 DIALECTS = HERE.parent / "data" / "dialects"
 
 
 def main(
     prose: Annotated[list[Path], typer.Argument(exists=True, help="Unseen Italian.")],
-    posts: Annotated[list[Path], typer.Option(exists=True, help="Dialect texts to locate.")] = [DIALECTS],  # noqa: B006
+    posts: Annotated[list[Path], typer.Option(exists=True, help="Dialect texts.")] = [DIALECTS],  # noqa: B006
     size: Annotated[float, typer.Option(min=0.01, help="MB of text in the large inputs.")] = 100,
     only: Annotated[list[Section] | None, typer.Option(help="A section to print; repeat it for several.")] = None,
     treebanks: Annotated[Path | None, typer.Option(exists=True, help="Holds train/ and the split.")] = None,
@@ -44,6 +44,7 @@ def main(
         inputs = Inputs(Path(scratch), prose, posts, size)
         sections: dict[str, Callable[[], None]] = {
             "tag": lambda: matrix.print_options("tag", inputs),
+            "normalize": lambda: matrix.print_options("normalize", inputs),
             "locate": lambda: matrix.print_options("locate", inputs),
             "commands": lambda: matrix.print_commands(inputs),
             "shapes": lambda: matrix.print_shapes(inputs),

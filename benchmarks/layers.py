@@ -26,6 +26,11 @@ def tag(through: str = "pipe", lines: bool = False, **options: Any) -> Layer:
     return list, lambda texts: deque(tagger.pipe(texts, lines), 0)
 
 
+def normalize() -> Layer:
+    tagger = Tagger()
+    return list, lambda texts: deque(tagger.normalize_pipe(texts), 0)
+
+
 def locate(through: str = "pipe", always: bool = False, evidence: bool = True) -> Layer:
     if through == "scikit-learn":
         regressor = import_module("parlata.integrations.sklearn").PointRegressor("bundled")

@@ -9,7 +9,7 @@ from harness import PARLATA, Inputs, print_table, run, work
 # The most text for what holds its input in memory, has a limit of its own, or takes many bytes for each byte of text.
 SMALL_MB = 10
 TREEBANK_MB = 2  # about 400,000 words
-KINDS = {"tag": "prose", "locate": "posts"}
+KINDS = {"tag": "prose", "normalize": "prose", "locate": "posts"}
 Row = list[str | float]
 
 
@@ -18,6 +18,7 @@ class Case(NamedTuple):
     options: dict[str, Any] | None = None  # of Python and the API, where they have the same
     form: str = "txt"  # of the input
     small: bool = False
+    kind: str = ""  # of text, if not the job's usual one
 
 
 CASES = {
@@ -27,11 +28,14 @@ CASES = {
         *(Case(f"--tagset {tagset}", {"tagset": tagset}) for tagset in ("eagles", "distrib", "vest")),
         Case("--from lines", {"lines": True}),
         Case("--explain", {"explain": True}, small=True),
+        Case(options={}, small=True, kind="posts"),
+        Case("--no-dialect"),
         Case("--origin"),
         *(Case(f"--to {form}") for form in ("jsonl", "tsv", "table")),
         Case(form="csv"),
         Case(form="conllu", small=True),
     ],
+    "normalize": [Case(options={}), Case(options={}, small=True, kind="posts"), Case(form="csv")],
     "locate": [
         Case(options={}),
         Case("--always", {"always": True}),
@@ -70,7 +74,7 @@ def print_options(job: str, inputs: Inputs) -> None:
 
 
 def _option_row(job: str, case: Case, inputs: Inputs) -> Row:
-    kind, size = KINDS[job], min(inputs.size, SMALL_MB) if case.small else inputs.size
+    kind, size = case.kind or KINDS[job], min(inputs.size, SMALL_MB) if case.small else inputs.size
     path, command = inputs.file(kind, case.form, size), [*PARLATA, job, "--jobs", 1, *case.flags.split()]
     short, large = run([*command, inputs.file(kind, case.form, 0)]), run([*command, path])
     rates: Row = ["", ""]
@@ -80,7 +84,7 @@ def _option_row(job: str, case: Case, inputs: Inputs) -> Row:
         http_ms, http_seconds = server.time_api(job, kind, path, **case.options)
         rates, latencies = [size / python["seconds"], size / http_seconds], [python["ms"], http_ms]
     words = [*([f"--from {case.form}"] if not case.form.endswith("txt") else []), *([case.flags] if case.flags else [])]
-    label = f"`{' '.join(words)}`" if words else "none"
+    label = f"`{' '.join(words)}`" if words else "none, on dialect" if case.kind else "none"
     return [label, f"{size:g}", size / large.cpu_seconds, large.peak_mb, *rates, 1000 * short.cpu_seconds, *latencies]
 
 
@@ -143,4 +147,6 @@ def print_cores(inputs: Inputs) -> None:
         same = "identical" if one.output == two.output else "DIFFERENT"
         return [f"`{job}`", f"{inputs.size:g}", one.seconds, two.seconds, one.seconds / two.seconds, same]
 
-    print_table(["Command", "Text, MB", "One job, s", "Two jobs, s", "Times faster", "Output"], map(row, KINDS))
+    print_table(
+        ["Command", "Text, MB", "One job, s", "Two jobs, s", "Times faster", "Output"], map(row, ("tag", "locate"))
+    )

@@ -20,7 +20,11 @@ def build(manifest: Manifest, engine: str, recipe: str, work: Path) -> Model:
         model = vest_model(corpora, list(read_lines([DATA / "exceptions.txt"])))
     else:
         model = network_model(corpora, manifest.recipe(recipe), work)
-    model.sources = [{"name": "This model", "licence": "CC BY-NC-SA 4.0"}, *manifest.sources(corpora), *model.sources]
+    model.sources = [
+        {"name": "This model", "licence": "CC BY-NC-SA 4.0"},
+        *manifest.sources(c.name for c in corpora),
+        *model.sources,
+    ]
     return model
 
 

@@ -13,7 +13,7 @@ LAYERS = [
     "text",
     "lexicon",
     "tagging locating",
-    "formats origin",
+    "formats",
     "running evaluation",
     "plots",
     "training",

@@ -12,7 +12,8 @@ PACKAGE = ROOT / "src" / "parlata"
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 # The modules that may import each extra's libraries.
 USERS = {
-    "train": r"training/(lexicon/|locator/(gazetteer|wordlists)|tagger/(labels|scoring|student|teacher))",
+    "train": r"training/(layers|dialect/|lexicon/|locator/(gazetteer|wordlists))"
+    r"|training/tagger/(labels|scoring|student|teacher)",
     "encoder": r"devices|\w+/encoder/|training/sweep/",
     "web": r"web/",
     "spacy": r"integrations/spacy",

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
+import numpy as np
+
 T = TypeVar("T")
 
 
@@ -15,6 +17,24 @@ class Memo(dict[Any, Any]):
     def __missing__(self, key: Any) -> Any:
         self[key] = value = self._compute(key)
         return value
+
+
+class RowCache:
+    """Remembers the rows of a structured array by key. `compute` makes those of many keys at once."""
+
+    def __init__(self, compute: Callable[[list[str]], np.ndarray], most: int) -> None:
+        self._compute, self._most = compute, most
+        self._known: dict[str, bytes] = {}
+        self._dtype: Any = None
+
+    def __call__(self, keys: list[str]) -> np.ndarray:
+        """There must be at least one key."""
+        known = self._known = self._known if len(self._known) < self._most else {}
+        if missing := [key for key in keys if key not in known]:
+            rows = self._compute(missing)
+            self._dtype = rows.dtype
+            known.update(zip(missing, rows.view(f"V{rows.itemsize}").tolist(), strict=True))
+        return np.frombuffer(b"".join(map(known.__getitem__, keys)), self._dtype)
 
 
 class lazy(Generic[T]):

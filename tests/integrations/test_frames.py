@@ -46,7 +46,7 @@ def test_locating_gives_the_same_library_and_the_locators_answers(column, frame)
 def test_tagging_gives_the_same_library_and_a_row_for_each_word(column, frame):
     result = tag_column(column(TEXTS))
     assert isinstance(result, frame)
-    assert [list(row.values())[:12] for row in rows(result)] == [list(word.values()) for word in words_of(TEXTS)]
+    assert [list(row.values())[:14] for row in rows(result)] == [list(word.values()) for word in words_of(TEXTS)]
 
 
 @given(st.lists(st.none() | st.text("dela mo.!'\n😂", max_size=20), max_size=7))

@@ -25,6 +25,17 @@ def values(doc):
     return [(t.text, t.lemma_, t.pos_, t.tag_, str(t.morph), t.is_sent_start, t._.words) for t in doc]
 
 
+def test_norms_are_standard_italian(nlp):
+    assert [token.norm_ for token in nlp("Er gatto nun magna xké dorme")] == [
+        "il",
+        "gatto",
+        "non",
+        "mangia",
+        "perché",
+        "dorme",
+    ]
+
+
 def test_it_is_found_with_no_import():
     script = (
         "import spacy, sys; nlp = spacy.blank('it'); assert 'parlata.tagging.tagger' not in sys.modules;"

@@ -24,16 +24,6 @@ PIECES = [*sorted({word for text in PROSE for word in text.split()}), *"'’.:-\
 TEXTS = st.one_of(st.text(max_size=40), st.lists(st.sampled_from(PIECES), max_size=20).map(" ".join))
 
 
-@pytest.fixture(params=["network", "vest"], scope="module")
-def engine(request):
-    return request.param
-
-
-@pytest.fixture(scope="module")
-def tagger(engine):
-    return Tagger(engine)
-
-
 def passes(tagger, case):
     """The expected words come in order, and None stands for any value."""
     document = tagger(case["text"])
@@ -150,11 +140,11 @@ def test_a_full_cache_changes_nothing(engine, tagger, monkeypatch):
     assert [tagger(text) for text in PROSE] == expected
 
 
-def test_stored_readings_come_back_as_the_cascade_gives_them(engine, tagger):
-    explaining = Tagger(engine, explain=True)
+def test_stored_readings_come_back_as_the_cascade_gives_them(engine):
+    explaining = Tagger(engine, explain=True, dialect=False)
     for token in random.Random(0).sample(explaining._engine.stored.tokens.keys(), 500):
         (stored,) = next(explaining.pipe_tokens([[token]])).tokens
-        assert {reading for reading, _ in stored.readings} == set(tagger.readings(token))
+        assert {reading for reading, _ in stored.readings} == set(explaining.readings(token))
 
 
 def test_explaining_changes_no_choice(engine, tagger):

@@ -37,6 +37,12 @@ def test_locate_answers_as_the_command_does(client):
     assert answers[0] == printed("locate", "-t", TEXTS[0])[0]
 
 
+def test_normalize_answers_as_the_command_does(client):
+    answers = client.post("/api/normalize", json={"texts": TEXTS}).json()
+    assert [answer["pred_text"] == answer["text"] for answer in answers] == [False, True, True]
+    assert answers[0] == printed("normalize", "-t", TEXTS[0])[0]
+
+
 def test_locate_can_be_made_to_answer(client):
     assert client.post("/api/locate", json={"texts": TEXTS[2:], "always": True}).json()[0]["pred_region"]
 

@@ -222,4 +222,4 @@ def test_a_dropped_file_shows_progress_and_can_be_stopped(open_page):
 
 def test_the_api_docs_work_offline(open_page):
     paths = open_page("docs").locator(".opblock-summary-path")
-    expect(paths).to_have_text(["/api/tag", "/api/locate", "/api/health"])
+    expect(paths).to_have_text(["/api/tag", "/api/normalize", "/api/locate", "/api/health"])

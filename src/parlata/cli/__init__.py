@@ -15,6 +15,7 @@ from parlata.cli import (
     evaluate_tagger,
     locate,
     map,
+    normalize,
     refresh,
     serve,
     sweep,
@@ -62,6 +63,7 @@ app = typer.Typer(
 )
 app.command("tag")(tag.command)
 app.command("locate")(locate.command)
+app.command("normalize")(normalize.command)
 app.command("analyze")(analyze.command)
 app.command("map")(map.command)
 app.command("refresh")(refresh.command)

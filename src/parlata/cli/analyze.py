@@ -25,12 +25,13 @@ def command(
     tagger = open_tagger(None, model, "ud", lexicon, explain=True)
     for document in tagger.pipe(words, lines=True):
         for token, form, note in zip(document.tokens, document.column("form"), document.column("note"), strict=True):
-            readings = tagger.readings(form)
+            readings, meanings = tagger.readings(form), tagger.meanings(form)
             if as_json:
                 multiword = (
                     {"multiword": note.multiword, "multiword_upos": note.multiword_upos} if note.multiword else {}
                 )
-                print(json.dumps({"token": token.text, "readings": list(map(reading_dict, readings)), **multiword}))
+                found = {"token": token.text, "readings": list(map(reading_dict, readings))}
+                print(json.dumps(found | multiword | {"meanings": [meaning._asdict() for meaning in meanings]}))
                 continue
             if note.multiword:
                 print(f"{escaped(note.multiword)}\n  {'multiword':<20} {note.multiword_upos}")
@@ -38,3 +39,5 @@ def command(
             for reading in readings:
                 split = " + ".join(word.form for word in reading.words) + ": " if len(reading.words) > 1 else ""
                 print(escaped(f"  {reading.step:<20} {reading.tag:<8} {split}{describe(reading)}"))
+            for italian, regions in meanings:
+                print(f"  means {italian} in {', '.join(regions)}")

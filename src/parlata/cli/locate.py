@@ -13,6 +13,7 @@ from parlata.cli.options import (
     Jobs,
     ModelFolder,
     Output,
+    PlainCsv,
     Ray,
     Sheets,
     Texts,
@@ -43,10 +44,7 @@ def command(
         str | None, typer.Option(metavar="COLUMN", help="Give one answer for all the rows that share this column.")
     ] = None,
     prefix: Annotated[str, typer.Option(help="What the names of the answer's columns start with.")] = "pred_",
-    plain_csv: Annotated[
-        bool,
-        typer.Option("--plain-csv", help="CSV for programs: commas, no byte-order mark, and no ' before formulas."),
-    ] = False,
+    plain_csv: PlainCsv = False,
     model: ModelFolder = None,
     encoding: Encoding = None,
     jobs: Jobs = None,

@@ -39,6 +39,9 @@ Jobs = Annotated[
 Ray = Annotated[
     str | None, typer.Option("--ray", metavar="ADDRESS", help="Run on the Ray cluster at this address, or 'local'.")
 ]
+PlainCsv = Annotated[
+    bool, typer.Option("--plain-csv", help="CSV for programs: commas, no byte-order mark, and no ' before formulas.")
+]
 Engine = Annotated[
     Literal["network", "vest"] | None, typer.Option(help="Which bundled tagger to use. By default, network.")
 ]
@@ -67,11 +70,12 @@ def open_tagger(
     lexicon: Path | None,
     explain: bool = False,
     stops_only: bool = False,
+    dialect: bool = True,
 ) -> "Tagger":
     from parlata.tagging.tagger import Tagger
 
     if model and engine:
         raise InputError("A model folder has its own engine: give the folder or --engine, not both")
     if model:
-        return Tagger.load(model, tagset, lexicon, explain, stops_only)
-    return Tagger(engine or "network", tagset, lexicon, explain, stops_only)
+        return Tagger.load(model, tagset, lexicon, explain, stops_only, dialect)
+    return Tagger(engine or "network", tagset, lexicon, explain, stops_only, dialect)

@@ -1,4 +1,4 @@
-"""What tag and locate share: from their arguments to inputs and an output, and a job run between the two."""
+"""What tag, normalize and locate share: from their arguments to inputs and an output, and a job run between the two."""
 
 import os
 import sys
@@ -15,7 +15,7 @@ from parlata.progress import meter, note
 from parlata.running.job import Job, Progress, read_batches
 from parlata.running.workers import map_batches
 
-_SUFFIXES = {"table": ".txt", "geolingit-a": ".tsv", "geolingit-b": ".tsv"}
+_SUFFIXES = {"table": ".txt", "text": ".txt", "geolingit-a": ".tsv", "geolingit-b": ".tsv"}
 
 
 def use_one_thread() -> None:

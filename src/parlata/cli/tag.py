@@ -1,6 +1,5 @@
 """parlata tag"""
 
-from functools import partial
 from typing import Annotated, Literal, get_args
 
 import typer
@@ -48,6 +47,7 @@ def command(
     stops_only: Annotated[
         bool, typer.Option("--stops-only", help="Within a paragraph, end sentences only at . ! and ?")
     ] = False,
+    no_dialect: Annotated[bool, typer.Option("--no-dialect", help="Read every word as Italian.")] = False,
     model: ModelFolder = None,
     encoding: Encoding = None,
     jobs: Jobs = None,
@@ -64,13 +64,7 @@ def command(
         raise InputError(f"-t takes plain text: give {source_format} as a FILE or on standard input")
     plan = Plan.make(files, texts, output, jobs, ray)
     form = plan.format(to, get_args(To), piped="conllu")
-    tagger = open_tagger(engine, model, tagset, lexicon, explain, stops_only)
+    tagger = open_tagger(engine, model, tagset, lexicon, explain, stops_only, not no_dialect)
     check_output(output, [lexicon] if lexicon else [])
-    homes = None
-    if origin:
-        from parlata.locating.locator import Locator
-        from parlata.origin import add_origins
-
-        homes = partial(add_origins, locator=Locator())
     options = read_options(files, column, encoding, sheets, header_row, source_format)
-    plan.run(tag_job(tagger, form, options, homes), form, "Tagging", typed_batches(plan.texts, options))
+    plan.run(tag_job(tagger, form, options, origin), form, "Tagging", typed_batches(plan.texts, options))

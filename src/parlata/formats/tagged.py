@@ -14,7 +14,7 @@ import orjson
 
 from parlata.lexicon.reading import Reading
 from parlata.ranges import flatten
-from parlata.tagging.batch import TokenTable, is_standard, objects
+from parlata.tagging.batch import TokenTable, objects
 from parlata.tagging.document import Document, documents
 from parlata.text.tokens import JOINED
 
@@ -35,7 +35,7 @@ class Source(NamedTuple):
 
 
 def header(format: str, explain: bool = False, origin: bool = False) -> str:
-    names = _TSV_COLUMNS.split() + ["reason", "readings"] * explain + ["origin"] * origin
+    names = _TSV_COLUMNS.split() + ["reason", "readings"] * explain + ["origin"] * origin + ["nonstandard", "norm"]
     return "\t".join(names) + "\n" if format == "tsv" else ""
 
 
@@ -117,7 +117,7 @@ def _conllu(batch: TokenTable, sources: Sequence[Source]) -> bytes:
     starts, ends = _spans(batch, sources)
     forms = np.empty(len(batch.readings), object)
     forms[tokens["reading"][sizes > 1]] = tokens["form"][sizes > 1]
-    templates = _encoded(map(_template, batch.readings, forms.tolist()))[tokens["reading"]]
+    templates = _encoded(map(_template, batch.readings, batch.kinds, forms.tolist()))[tokens["reading"]]
     joined = np.flatnonzero(tokens["gap"] == JOINED)
     templates[joined] = objects([own.replace(b"\tTokenRange=%d", _NO_SPACE) for own in templates[joined].tolist()])
     for token, added in extra_misc(batch).items():
@@ -145,15 +145,23 @@ def _comments(source: Source, start: int, text: str) -> str:
     )
 
 
-def _template(reading: Reading, token: str | None) -> str:
+def _template(reading: Reading, kind: str, token: str | None) -> str:
     """The lines of a reading, with %d for each number. `token` is the form of one that is split."""
-    misc = "TokenRange=%d:%d\n" if is_standard(reading) else "TokenRange=%d:%d|Standard=No\n"
-    lines = "" if token is None else f"%d-%d\t{_literal(token)}\t_\t_\t_\t_\t_\t_\t_\t{misc}"
-    ending = misc if token is None else "_\n"
+    misc = f"TokenRange=%d:%d|Standard=No|Nonstandard={kind.title()}" if kind else "TokenRange=%d:%d"
+    if token is None and reading.norms:
+        misc = "|".join([misc, *map(_literal, norm_misc(reading, 0))])
+    lines = "" if token is None else f"%d-%d\t{_literal(token)}\t_\t_\t_\t_\t_\t_\t_\t{misc}\n"
+    ending = misc if token is None else "_"  # the words of a split token have their standard forms
     for form, lemma, upos, xpos, feats in reading.words:
         cells = f"{form}\t{lemma}\t{upos}\t{xpos}\t{feats or '_'}"
-        lines += f"%d\t{_literal(cells) if '%' in cells else cells}\t_\t_\t_\t{ending}"
+        lines += f"%d\t{_literal(cells) if '%' in cells else cells}\t_\t_\t_\t{ending}\n"
     return lines
+
+
+def norm_misc(reading: Reading, word: int) -> list[str]:
+    """The MISC attribute for a word whose standard form differs."""
+    differs = reading.norms and reading.norms[word] != reading.words[word].form
+    return [_attribute("Norm", reading.norms[word])] if differs else []
 
 
 def _literal(text: str) -> str:
@@ -191,7 +199,9 @@ def _tsv(batch: TokenTable, sources: Sequence[Source]) -> bytes:
         endings += _encoded("\t" + _quoted(origin or "") for origin in tokens["origin"].tolist())
     starts, ends, confidences = (_written(column[words["token"]]) for column in (starts, ends, tokens["confidence"]))
     head = sentences[words["sentence"]], _written(words["id"]), cells[words["entry"]]
-    return _joined(*head, starts, b"\t", ends, b"\t", confidences, endings[words["token"]], b"\n")
+    kinds = (kind for kind, reading in zip(batch.kinds, batch.readings, strict=True) for _ in reading.words)
+    norms = _encoded(f"\t{kind}\t{_quoted(norm)}\n" for kind, norm in zip(kinds, batch.norms, strict=True))
+    return _joined(*head, starts, b"\t", ends, b"\t", confidences, endings[words["token"]], norms[words["entry"]])
 
 
 def _table(batch: TokenTable, sources: Sequence[Source]) -> bytes:
@@ -202,20 +212,31 @@ def _table(batch: TokenTable, sources: Sequence[Source]) -> bytes:
 def _lines(document: Document) -> Iterator[str]:
     tokens = zip(document.tokens, document.column("note"), document.column("origin"), strict=True)
     for sentence in document.sentences:
-        rows = [("form", "lemma", "upos", "xpos", "conf.", "feats")]
+        rows = [
+            ("form", "lemma", "upos", "xpos", "conf.", "feats", "norm" * any(w.norm != w.form for w in sentence.words))
+        ]
         below: dict[int, list[str]] = {}
         for _, (token, note, origin) in zip(sentence.tokens, tokens, strict=False):
-            remarks = [] if token.words[0].standard else ["not standard"]
+            remarks = [] if token.words[0].standard else [token.words[0].nonstandard]
             remarks += [f"from {origin}"] if origin else []
             remarks += [f"{note.multiword}: {note.multiword_upos}"] if token.multiword else []
             remark = f"({', '.join(remarks)})" if remarks else ""
             rows += [
-                (w.form, w.lemma, w.upos, w.xpos, f"{w.confidence:.2f}", f"{w.feats} {remark}".strip())
+                (
+                    w.form,
+                    w.lemma,
+                    w.upos,
+                    w.xpos,
+                    f"{w.confidence:.2f}",
+                    w.feats,
+                    f"{w.norm * (w.norm != w.form)} {remark}".strip(),
+                )
                 for w in token.words
             ]
             if token.reason:
                 below[len(rows) - 1] = [f"why: {token.reason}", *_listed(token.readings)]
         widths = [min(30, max(map(len, column))) for column in zip(*rows, strict=True)]
+        widths[-2] = max(len(row[-2]) for row in rows if row[-1] or row is rows[0])
         yield " ".join(sentence.text.split())
         for number, row in enumerate(rows):
             yield "  " + "  ".join(map(str.ljust, row, widths)).rstrip()

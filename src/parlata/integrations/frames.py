@@ -89,5 +89,9 @@ def _word_table(batch: TokenTable, first_row: int) -> pa.Table:
             **fields,
             **{name: tokens[name][words["token"]] for name in ("start", "end", "confidence")},
             "standard": batch.standard[words["token"]],
+            "nonstandard": pa.array([kind or None for kind in batch.kinds], pa.large_string()).take(
+                tokens["reading"][words["token"]]
+            ),
+            "norm": pa.array(batch.norms, pa.large_string()).take(words["entry"]),
         }
     )

@@ -16,6 +16,7 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 
+from parlata.lexicon.norms import written
 from parlata.lexicon.reading import Entry
 from parlata.storage import load_model, save_model
 
@@ -27,7 +28,16 @@ _DEPENDENT = {"ADP", "DET", "PRON", "PUNCT", "SYM"}
 
 
 @Language.factory(
-    "parlata", assigns=["token.pos", "token.tag", "token.lemma", "token.morph", "token.is_sent_start", "token._.words"]
+    "parlata",
+    assigns=[
+        "token.pos",
+        "token.tag",
+        "token.lemma",
+        "token.morph",
+        "token.norm",
+        "token.is_sent_start",
+        "token._.words",
+    ],
 )
 def make_component(
     nlp: Language,
@@ -90,7 +100,8 @@ def _annotate(doc: Doc, document: Document) -> Doc:
         return doc
     starts, lengths = doc.to_array(["IDX", "LENGTH"]).T.tolist()
     heads = []
-    for index, words in enumerate(_align(doc, document, starts, lengths)):
+    aligned, norms = _align(doc, document, starts, lengths)
+    for index, words in enumerate(aligned):
         if len(words) == 1:
             heads.append(words[0])
         else:
@@ -101,6 +112,8 @@ def _annotate(doc: Doc, document: Document) -> Doc:
         strings.add(value) for _, lemma, upos, xpos, feats in heads for value in (lemma, upos, xpos, feats or "_")
     ]
     _set(doc, ["LEMMA", "POS", "TAG", "MORPH"], values)
+    for index, norm in norms.items():
+        doc[index].norm_ = norm
     if not doc.has_annotation("DEP"):  # a parse has sentences of its own
         own = document.column("start")
         firsts = [bisect_left(starts, own[first]) for first, _ in document.sentence_spans()[1:]]
@@ -116,8 +129,11 @@ def _set(doc: Doc, names: list[int | str], values: Any) -> None:
     doc.from_array(names, rows)
 
 
-def _align(doc: Doc, document: Document, starts: list[int], lengths: list[int]) -> list[tuple[Entry, ...]]:
-    """Each spaCy token's words. Where spaCy cuts one of our tokens up, its main piece takes them."""
+def _align(
+    doc: Doc, document: Document, starts: list[int], lengths: list[int]
+) -> tuple[list[tuple[Entry, ...]], dict[int, str]]:
+    """Each spaCy token's words, and the norms that differ. Where spaCy cuts our token, its main piece takes them."""
+    norms: dict[int, str] = {}
     words: list[tuple[Entry, ...]] = [()] * len(starts)
     readings = document.batch.chosen(document.rows)
     for reading, start, end in zip(readings, document.column("start"), document.column("end"), strict=True):
@@ -125,8 +141,12 @@ def _align(doc: Doc, document: Document, starts: list[int], lengths: list[int]) 
         if end > starts[index] + lengths[index]:
             pieces = range(index, bisect_left(starts, end))
             index = max(pieces, key=lambda piece: (not doc[piece].is_punct, lengths[piece]))
+        if reading.norms or index in norms:  # spaCy's norms are in lower case
+            before = [norms[index]] if index in norms else [word.form for word in words[index]]
+            own = written(reading.words, reading.norms or [word.form for word in reading.words])
+            norms[index] = " ".join([*before, own]).lower()
         words[index] += reading.words
-    return words
+    return words, norms
 
 
 def _head(words: tuple[Entry, ...]) -> Entry:

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from itertools import chain
 
 from parlata.caching import lazy
 from parlata.lexicon import shapes
@@ -43,13 +44,13 @@ class Lexicon:
 
     def __init__(self, dictionary: Dictionary | None = None) -> None:
         self.dictionary = dictionary = dictionary or Dictionary.bundled()
-        self._splitter = Splitter(dictionary)
-        self._respeller = Respeller(dictionary)
+        self.splitter = Splitter(dictionary)
+        self.respeller = Respeller(dictionary)
         self._modernizer = Modernizer(dictionary)
         self.wordlist = Wordlist(dictionary)
         self._times = _entries_by_form(dictionary.tables["times"])
         self._abbreviations = _entries_by_form(dictionary.tables["abbreviations"])
-        self.prepositions = {form: words[0].form for form, words in self._splitter.contractions.items()}
+        self.prepositions = {form: words[0].form for form, words in self.splitter.contractions.items()}
         self._steps: dict[Step, Callable[[Lookup], Iterable[Words]]] = {
             Step.INTEGER: lambda token: shapes.integer(token.form),
             Step.ONE_TAG: self._one_tag,
@@ -61,7 +62,7 @@ class Lexicon:
             Step.VERB: lambda token: token.spelt([e for e in token.entries if e.upos in VERBS]),
             Step.ABBREVIATION: self._abbreviation,
             Step.FORMULA: lambda token: shapes.formulas(token.form),
-            Step.CLITICS: lambda token: self._splitter.clitics(token.form, token.key),
+            Step.CLITICS: lambda token: self.splitter.clitics(token.form, token.key),
             Step.APOCOPE: self._cut_short,
             Step.SPELLING: self._respelt,
             Step.OLD: self._old,
@@ -101,9 +102,15 @@ class Lexicon:
                 break
         return tuple(lookup.readings)
 
+    def respellings(self, key: str) -> Iterator[Entry]:
+        """The dictionary's entries that the steps for spelling and old Italian may find for a folded form."""
+        for standard in chain(self.respeller.slips(key), self._modernizer.listed(key), self.respeller.repairs(key)):
+            yield from self.dictionary.entries(standard)
+        yield from self._modernizer.respelt(key, only_endings=False)
+
     def _one_tag(self, token: Lookup) -> list[Words]:
         if not token.entries:
-            return self._splitter.contraction(token.form, token.key)
+            return self.splitter.contraction(token.form, token.key)
         alone = len(token.entries) == 1 and token.key not in self.prepositions
         return token.spelt(token.entries) if alone and token.entries[0].upos in GRAMMATICAL else []
 
@@ -123,7 +130,7 @@ class Lexicon:
         return token.spelt(self._times[token.key]) if token.key in self._times and token.form[0].isupper() else []
 
     def _lemma(self, token: Lookup) -> list[Words]:
-        found = self._splitter.contraction(token.form, token.key)
+        found = self.splitter.contraction(token.form, token.key)
         found += token.spelt(entry for entry in token.entries if entry.upos not in VERBS) if token.entries else ()
         name = self.wordlist.names.get(token.key)
         return [*found, _name(token.form, name)] if name and token.form[0].isupper() else found
@@ -148,20 +155,20 @@ class Lexicon:
         found: list[Words] = []
         for standard in self._modernizer.listed(token.key):
             if " " in standard:
-                found.append(self._splitter.pronouns(token.form, standard.split()))
+                found.append(self.splitter.pronouns(token.form, standard.split()))
             else:
                 found += self._standard(token.form, standard)
         if found or token.is_explained or len(token.key) > _LONGEST_WORD:
             return found
-        found += self._splitter.clitics(token.form, token.key, self._splitter.old_hosts)
+        found += self.splitter.clitics(token.form, token.key, self.splitter.old_hosts)
         return found + token.spelt(self._modernizer.respelt(token.key, only_endings=token.form.istitle()))
 
     def _respelt(self, token: Lookup) -> list[Words]:
         if len(token.key) > _LONGEST_WORD and len(set(token.key)) > 12:
             return []
-        found = [words for key in self._respeller.slips(token.key) for words in self._standard(token.form, key)]
+        found = [words for key in self.respeller.slips(token.key) for words in self._standard(token.form, key)]
         if not found and not token.is_explained:
-            keys = dict.fromkeys(self._respeller.repairs(token.key))
+            keys = dict.fromkeys(self.respeller.repairs(token.key))
             found = [words for key in keys if key != token.key for words in self._standard(token.form, key)]
         return found
 
@@ -172,8 +179,8 @@ class Lexicon:
         if " " in key or "'" in key[1:-1]:  # one token for a phrase, such as tvb
             yield word(form, key, "X")
         elif key:
-            yield from self._splitter.contraction(form, key)
-            yield from () if entries else self._splitter.clitics(key, key)
+            yield from self.splitter.contraction(form, key)
+            yield from () if entries else self.splitter.clitics(key, key)
 
     def _derived(self, token: Lookup) -> list[Words]:
         # odorino is a diminutive, though it is also a subjunctive of odorare.
@@ -190,7 +197,7 @@ class Lexicon:
         if token.entries or len(key) > _LONGEST_WORD or not key[-3:].isalpha():
             return
         if not token.is_explained:
-            yield from self._splitter.clitics(token.form, key, self._deriver.guessed_hosts)
+            yield from self.splitter.clitics(token.form, key, self._deriver.guessed_hosts)
         taken = {reading.words[0].upos for reading in token.readings}
         guesses: dict[tuple[str, str], Entry] = {}
         for entry in self._deriver.guessed(key):

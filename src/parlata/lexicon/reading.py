@@ -47,6 +47,7 @@ class Reading(NamedTuple):
     words: Words
     step: Step
     tag: str = ""  # the first word's internal VEST tag, which a tagger's model adds
+    norms: tuple[str, ...] = ()  # its words in standard Italian, where their forms may not be
 
 
 def word(form: str, lemma: str, upos: str, feats: str = "") -> Words:

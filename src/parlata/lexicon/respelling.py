@@ -26,7 +26,7 @@ class Respeller:
         spellings = [*self._chat.get(bare, ())]
         if key == bare or key not in self._dictionary:
             spellings += self._dictionary.accented(bare)
-            if len(bare) <= 3 or key not in self._dictionary:
+            if "'" not in bare and (len(bare) <= 3 or key not in self._dictionary):
                 spellings.append(bare + "'")
         elif key.endswith("'"):  # da' is also dà
             spellings += self._dictionary.accented(bare)

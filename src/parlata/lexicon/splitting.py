@@ -8,6 +8,7 @@ from parlata.lexicon.dictionary import Dictionary
 from parlata.lexicon.reading import Entry, Words
 
 _LINKED_SLOT = 7
+_ALWAYS_JOINED = ("di", "a", "da", "in", "su")
 _OLD_HOST = re.compile(r"Mood=(?:Ind|Cnd|Sub).*Person=3|Mood=Ind.*Person=1")
 _FAMILIAR_ZIPF = 2.0
 
@@ -19,6 +20,9 @@ class Splitter:
             form: (self._entry(preposition, "E"), self._entry(article, "RD"))
             for form, preposition, article in dictionary.tables["contractions"]
         }
+        # The table lists today's form first, and con, per, tra and fra no longer need to join.
+        rows = reversed(dictionary.tables["contractions"])
+        self.joined = {(first, second): form for form, first, second in rows if first in _ALWAYS_JOINED}
         self._clusters = {"".join(forms): self._pronouns(forms) for forms in _clusters(dictionary.tables["clitics"])}
         self._last_letters = {cluster[-2:] for cluster in self._clusters}
 

@@ -7,6 +7,7 @@ class Step(StrEnum):
     """In the order in which they run."""
 
     USER = "user"
+    DIALECT = "dialect"  # it needs the words around a token, so it is in parlata.tagging.dialect
     INTEGER = "integer"
     ONE_TAG = "one-tag"
     PUNCTUATION = "punctuation"
@@ -29,7 +30,7 @@ class Step(StrEnum):
 
 
 # Every step is of one of these four kinds, from the surest to the least sure.
-FINAL = frozenset({Step.USER, Step.INTEGER, Step.PUNCTUATION, Step.MULTIWORD})
+FINAL = frozenset({Step.USER, Step.DIALECT, Step.INTEGER, Step.PUNCTUATION, Step.MULTIWORD})
 DICTIONARIES = frozenset({Step.ONE_TAG, Step.PLACE, Step.TIME, Step.LEMMA, Step.VERB, Step.ABBREVIATION, Step.FORMULA})
 ANALYSERS = frozenset({Step.CLITICS, Step.APOCOPE, Step.SPELLING, Step.OLD, Step.DERIVATION})
 FALLBACKS = frozenset({Step.CONVERSION, Step.GUESSER, Step.UNKNOWN, Step.TREEBANK})
@@ -37,4 +38,4 @@ STAGES = {step: stage for stage, kind in enumerate([FINAL, DICTIONARIES, ANALYSE
 
 RESPELT = frozenset({Step.SPELLING, Step.OLD})  # these read a token as another spelling of a word
 GUESSED = frozenset({Step.GUESSER, Step.UNKNOWN})
-NONSTANDARD = RESPELT | GUESSED
+NONSTANDARD = RESPELT | GUESSED | {Step.DIALECT}

@@ -9,13 +9,12 @@ from typing import Any, BinaryIO
 from parlata.errors import InputError
 from parlata.formats.files import Input
 from parlata.formats.readers.table import ReadOptions
-from parlata.formats.tables import detect_format, tables_in
 from parlata.formats.writers import get_writer
 from parlata.formats.writers.chunks import Batch, Chunk
 from parlata.locating.guess import COLUMNS, Guess, Reason
 from parlata.locating.locator import Locator
 from parlata.running.job import Job, read_batches
-from parlata.running.rows import Lines, joined, line_batches, row_batches
+from parlata.running.rows import Lines, file_batches, joined
 
 BATCH_BYTES = 400_000
 LEAST_PROBABILITY = 0.01  # of a region that is worth listing
@@ -65,19 +64,8 @@ def unless_blank(texts: Iterable[str], guesses: Iterable[Guess]) -> Iterator[Gue
 
 
 def _read(options: Options, alone: bool, pooled: bool, sources: Iterable[Input]) -> Iterator[Batch | Lines]:
-    batches = (batch for source in sources for batch in _read_file(options, alone, pooled, source))
+    batches = file_batches(options.reading, BATCH_BYTES, alone, options.name_files, not pooled, sources)
     return batches if pooled or alone else joined(batches, BATCH_BYTES)
-
-
-def _read_file(options: Options, alone: bool, pooled: bool, source: Input) -> Iterator[Batch | Lines]:
-    reading, origin = options.reading, {"source_file": source.name} if options.name_files else {}
-    form = reading.format or detect_format(source, reading)
-    if form == "text" and not (pooled or reading.column):
-        yield from line_batches(source, BATCH_BYTES, alone, origin)
-        return
-    for table in tables_in(source, form, reading):
-        sheet = {"source_sheet": table.sheet} if table.merged else {}
-        yield from row_batches(table, reading.column, BATCH_BYTES, alone, origin | sheet)
 
 
 def _locate(locator: Locator, options: Options, encode: Callable[[Batch], Chunk], read: Batch | Lines) -> Chunk:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from parlata.batching import BATCH_ITEMS, gather
 from parlata.formats.columns import Row, distinct, find_column
 from parlata.formats.files import Input
-from parlata.formats.readers.table import Table
+from parlata.formats.readers.table import ReadOptions, Table
+from parlata.formats.tables import detect_format, tables_in
 from parlata.formats.texts import text_columns, with_texts
 from parlata.formats.writers.chunks import Batch
 from parlata.progress import note
@@ -28,6 +29,21 @@ class Lines(NamedTuple):
         numbers = list(range(self.first, self.first + len(texts)))
         rows = [{"text": text, **self.origin} for text in texts]
         return Batch(self.table, ["text", *self.origin], rows, numbers, texts, [*numbers], self.alone)
+
+
+def file_batches(
+    reading: ReadOptions, size: int, alone: bool, name_files: bool, as_lines: bool, sources: Iterable[Input]
+) -> Iterator[Batch | Lines]:
+    """The rows of some files. With `as_lines`, plain text comes as Lines."""
+    for source in sources:
+        origin = {"source_file": source.name} if name_files else {}
+        form = reading.format or detect_format(source, reading)
+        if form == "text" and as_lines and not reading.column:
+            yield from line_batches(source, size, alone, origin)
+            continue
+        for table in tables_in(source, form, reading):
+            sheet = {"source_sheet": table.sheet} if table.merged else {}
+            yield from row_batches(table, reading.column, size, alone, origin | sheet)
 
 
 def line_batches(source: Input, size: int, alone: bool, origin: Row) -> Iterator[Lines]:

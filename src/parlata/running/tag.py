@@ -1,9 +1,11 @@
 """Tagging files."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import groupby
 from typing import Any, BinaryIO, NamedTuple
+
+import numpy as np
 
 from parlata.batching import gather
 from parlata.errors import InputError
@@ -22,7 +24,6 @@ from parlata.tagging.batch import TokenTable
 from parlata.tagging.tagger import Tagger
 
 BATCH_CHARACTERS = 150_000
-Stage = Callable[[TokenTable], None]  # adds a column
 
 
 class Passage(NamedTuple):
@@ -38,8 +39,8 @@ class Sentences(NamedTuple):
     blocks: list[Block]
 
 
-def tag_job(tagger: Tagger, form: str, options: ReadOptions, origins: Stage | None = None) -> Job:
-    opening = header(form, tagger.explain, origins is not None).encode()
+def tag_job(tagger: Tagger, form: str, options: ReadOptions, origins: bool = False) -> Job:
+    opening = header(form, tagger.explain, origins).encode()
     work = partial(_tag, tagger, form, options.format == "lines", origins)
     return Job(partial(_read, options), work, partial(_write, opening), options.encoding)
 
@@ -102,7 +103,7 @@ def _gathered(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
     return gather(passages, lambda passage: len(passage.text), BATCH_CHARACTERS)
 
 
-def _tag(tagger: Tagger, form: str, lines: bool, origins: Stage | None, work: list[Passage] | Sentences) -> bytes:
+def _tag(tagger: Tagger, form: str, lines: bool, origins: bool, work: list[Passage] | Sentences) -> bytes:
     if isinstance(work, Sentences):
         sentences = [parse(block, work.name) for block in work.blocks]
         batch = tagger.tag_given(list(map(given_tokens, sentences)))
@@ -110,7 +111,7 @@ def _tag(tagger: Tagger, form: str, lines: bool, origins: Stage | None, work: li
     else:
         batch, sources = _tag_passages(tagger, work, lines), [passage.source for passage in work]
     if origins:
-        origins(batch)
+        batch.tokens["origin"] = batch.tokens.get("region", np.empty(len(batch.tokens["form"]), object))
     if isinstance(work, Sentences) and form == "conllu":
         return rewrite(work.blocks, sentences, batch)
     return render(batch, sources, form)

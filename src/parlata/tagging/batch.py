@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from parlata.caching import lazy
+from parlata.lexicon.norms import nonstandard_kind
 from parlata.lexicon.reading import Entry, Reading
-from parlata.lexicon.steps import NONSTANDARD
 from parlata.ranges import flatten
 
 Columns = dict[str, np.ndarray]
@@ -36,7 +36,8 @@ class TokenTable:
     reading      the place of its reading in `readings`, which tokens of one form share
     confidence   the probability of that reading
     note         a Note or None, if the tagger explains or has a user's lexicon
-    origin       a dialect word's home area or None, once `parlata.origin` has run
+    region       whose dialect a token was read as, or None, if any token was
+    origin       the same, if the output is to show it
 
     What derives from them is computed when first asked for, so a stage that changes readings makes a new batch.
     """
@@ -60,8 +61,22 @@ class TokenTable:
         return np.append(0, self._sizes[self.tokens["reading"]].cumsum())
 
     @lazy
+    def kinds(self) -> list[str]:
+        """How each reading is not standard Italian."""
+        return list(map(nonstandard_kind, self.readings))
+
+    @lazy
     def standard(self) -> np.ndarray:
-        return np.array(list(map(is_standard, self.readings)), bool)[self.tokens["reading"]]
+        return (objects(self.kinds) == "")[self.tokens["reading"]]
+
+    @lazy
+    def norms(self) -> list[str]:
+        """The standard form of each of `entries`."""
+        norms = [entry.form for entry in self.entries]
+        for reading, stop in zip(self.readings, self._sizes.cumsum().tolist(), strict=True):
+            if reading.norms:
+                norms[stop - len(reading.norms) : stop] = reading.norms
+        return norms
 
     @lazy
     def entries(self) -> list[Entry]:
@@ -91,6 +106,8 @@ class TokenTable:
             **{name: cells[:, number][entries] for number, name in enumerate(Entry._fields)},
             **{name: self.tokens[name][tokens] for name in ("start", "end", "confidence")},
             "standard": self.standard[tokens],
+            "nonstandard": objects(self.kinds)[self.tokens["reading"][tokens]],
+            "norm": objects(self.norms)[entries],
         }
 
     @lazy
@@ -123,12 +140,6 @@ class TokenTable:
         used, codes = np.unique(tokens["reading"], return_inverse=True)
         tokens |= {"reading": codes, "text": np.zeros_like(codes)}
         return TokenTable([self.texts[text]], [self.readings[code] for code in used.tolist()], tokens)
-
-
-def is_standard(reading: Reading) -> bool:
-    """A capitalised name counts as standard Italian, even if unknown."""
-    word = reading.words[0]
-    return word.upos != "X" and (reading.step not in NONSTANDARD or (word.upos == "PROPN" and word.form[0].isupper()))
 
 
 def objects(values: Iterable[Any]) -> np.ndarray:

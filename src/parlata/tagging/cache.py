@@ -137,8 +137,3 @@ class Lattice(NamedTuple):
         """Return one token's part of a list that has a value for each reading."""
         first = self.firsts.item(token)
         return values[first : first + self.counts.item(token)].tolist()
-
-    def likeliest(self, scores: np.ndarray) -> np.ndarray:
-        """Return the place in the flat list of each token's first highest score."""
-        peaks = np.flatnonzero(scores == np.maximum.reduceat(scores, self.firsts).repeat(self.counts))
-        return peaks if len(peaks) == len(self.firsts) else peaks[peaks.searchsorted(self.firsts)]

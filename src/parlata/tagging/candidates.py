@@ -41,7 +41,7 @@ class Candidates:
         if not found:
             found = [*self.lexicon.readings(token)]
             found += [self._recalled(token, words) for words in self._learnt.get(key, ())]
-        readings = [Reading(words, step, self._tag(words[0], step)) for words, step, _ in found]
+        readings = [Reading(words, step, self._tag(words[0], step)) for words, step, *_ in found]
         if self._targets:
             readings = [_retagged(reading, tag) for reading in readings for tag in self._targets_of(key, reading)]
         return readings[:MOST_READINGS]

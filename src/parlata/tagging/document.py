@@ -26,6 +26,8 @@ class Word:
     end: int
     confidence: float
     standard: bool  # False for foreign, dialect, misspelt and unknown words
+    nonstandard: str = ""  # then which: dialect, spelling, old, foreign or unknown
+    norm: str = ""  # its form in standard Italian
 
     @property
     def features(self) -> dict[str, str]:
@@ -123,8 +125,10 @@ class Document:
                 "end": end + offset,
                 "confidence": confidence,
                 "standard": standard,
+                "nonstandard": kind or None,
+                "norm": norm,
             }
-            for form, lemma, upos, xpos, feats, start, end, confidence, standard in zip(
+            for form, lemma, upos, xpos, feats, start, end, confidence, standard, kind, norm in zip(
                 *self._word_fields(), strict=True
             )
         ]
@@ -163,7 +167,9 @@ def documents(batch: TokenTable) -> list[Document]:
 
 
 def reading_dict(reading: Reading) -> dict[str, Any]:
-    return {"words": [entry._asdict() for entry in reading.words], "step": str(reading.step), "tag": reading.tag}
+    norms = reading.norms or [entry.form for entry in reading.words]
+    words = [entry._asdict() | {"norm": norm} for entry, norm in zip(reading.words, norms, strict=True)]
+    return {"words": words, "step": str(reading.step), "tag": reading.tag}
 
 
 def _noted(note: Note | None) -> dict[str, Any]:

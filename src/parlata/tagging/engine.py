@@ -15,6 +15,7 @@ from parlata.storage import Model
 from parlata.tagging.batch import Columns, Note
 from parlata.tagging.cache import Cache, Lattice
 from parlata.tagging.candidates import Candidates
+from parlata.tagging.layers import likeliest
 from parlata.tagging.stored import Profile, StoredProfiles
 from parlata.text.tokens import BOUNDARY, Tokens
 
@@ -86,7 +87,7 @@ class Engine(ABC):
             window_gaps[-1] = BOUNDARY
             lattice = Lattice.of(cache, tokens.forms[low:high], window_gaps, types[low:high])
             verdict = self.weigh(lattice, find_ends)
-            best = lattice.likeliest(verdict.probabilities)
+            best = likeliest(verdict.probabilities, lattice.firsts, lattice.counts)
             confidences, kept = verdict.probabilities[best], slice(start - low, stop - low)
             for place in range(kept.start, kept.stop) if explain or constraints else ():
                 readings, constraint = readings_of[lattice.types.item(place)], constraints.get(low + place)

@@ -90,7 +90,7 @@ def reading_features(
     zipf, is_word = dictionary.zipf(key), key in dictionary
     rarities = {token: 0, token.lower(): 0}
     features = []
-    for (words, step, _), level in zip(readings, levels, strict=True):
+    for (words, step, _, _), level in zip(readings, levels, strict=True):
         lemma, upos = words[0].lemma, words[0].upos
         if lemma not in rarities:
             rarities[lemma] = max(-1, min(3, round(zipf - dictionary.zipf(lemma.lower()))))

@@ -85,4 +85,4 @@ def _retagged_alone(reading: Reading, tagset: str, candidates: Candidates) -> Re
 def _retagged(reading: Reading, tags: Sequence[str]) -> Reading:
     pairs = zip(reading.words, tags, strict=True)
     words = tuple([Entry(word.form, word.lemma, word.upos, tag, word.feats) for word, tag in pairs])
-    return Reading(words, reading.step, reading.tag)
+    return Reading(words, reading.step, reading.tag, reading.norms)

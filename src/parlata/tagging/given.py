@@ -1,16 +1,17 @@
 """Sentences whose tokens, and perhaps words, the caller has already decided."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from parlata.errors import InputError
+from parlata.lexicon.norms import written
 from parlata.lexicon.reading import Entry, Reading
 from parlata.tagging.batch import TokenTable
-from parlata.tagging.engine import Constraint, Engine
+from parlata.tagging.engine import Constraint
 from parlata.text.tokens import BOUNDARY, JOINED, SPACE, Tokens
 
 _LEAST_UNSPLIT = 0.02  # the probability of a one-word reading, below which della is still a preposition and an article
@@ -68,21 +69,26 @@ def _having(size: int) -> Constraint:
     return Constraint(lambda reading: len(reading.words) == size, _LEAST_UNSPLIT if size == 1 else 0)
 
 
-def fit_words(batch: TokenTable, sentences: list[list[GivenToken]], engine: Engine) -> TokenTable:
-    """Make each token have exactly the given words."""
+def fit_words(
+    batch: TokenTable, sentences: list[list[GivenToken]], tag: Callable[[list[str]], list[Reading]]
+) -> TokenTable:
+    """Make each token have exactly the given words. `tag` reads some words as tokens of their own."""
     changes: dict[int, Reading] = {}
     tokens = (token for sentence in sentences for token in sentence)
     for index, (token, reading) in enumerate(zip(tokens, batch.chosen(), strict=True)):
         entries = reading.words
         if not token.words or [entry.form for entry in entries] == list(token.words):
             continue
+        norms = reading.norms
         if len(token.words) == 1:  # della or farlo kept whole takes its first word's tags
-            entries = entries[:1]
+            entries, norms = entries[:1], (written(entries, norms),) if norms else ()
         elif len(token.words) != len(entries):  # a split that the lexicon does not know
-            apart = spell_out([[GivenToken(word, space_after=True) for word in token.words]], "")[1]
-            readings, columns = engine.decide(apart, False, False, {})
-            entries = tuple(readings[code].words[0] for code in columns["reading"])
+            apart = tag(list(token.words))
+            entries, norms = (
+                tuple(own.words[0] for own in apart),
+                tuple((own.norms or [word])[0] for own, word in zip(apart, token.words, strict=True)),
+            )
         forms = (unicodedata.normalize("NFC", form) for form in token.words)
         words = tuple(Entry(form, *entry[1:]) for entry, form in zip(entries, forms, strict=True))
-        changes[index] = reading._replace(words=words)
+        changes[index] = reading._replace(words=words, norms=norms)
     return batch.reread(changes)

@@ -1,8 +1,6 @@
 """The `network` engine: a small convolutional network chooses among all the cascade's readings.
 
 Every token goes through a few narrow convolutions. Those still in doubt get a second look from a wide layer.
-Activations are whole numbers and weights are multiples of a power of two, so that float32 sums are exact and a
-result never depends on its batch or on the BLAS library.
 """
 
 from collections.abc import Mapping
@@ -21,11 +19,10 @@ from parlata.tagging.candidates import Candidates
 from parlata.tagging.context import Context, typing_style
 from parlata.tagging.engine import Engine, Verdict
 from parlata.tagging.features import class_name, reading_features, share_levels, token_features
+from parlata.tagging.layers import ACTIVATION_STEPS, Layers, softmax
 from parlata.tagging.stored import Profile
 from parlata.text.tokens import BOUNDARY, JOINED
 
-ACTIVATION_STEPS = 64  # to a unit
-WEIGHT_STEPS = 1024
 RANK_PENALTY = 4.0  # for each likelier lemma with the same tags
 
 
@@ -68,11 +65,7 @@ class NetworkEngine(Engine):
         self._reach: list[int] = model.tables["reach"]
         self._doubt: float = model.tables["doubt"]
         self._embeddings, self._layouts = model.arrays["embeddings"], model.arrays["layouts"]
-        self._weights = {
-            name: array.astype(np.float32) / WEIGHT_STEPS
-            for name, array in model.arrays.items()
-            if name.startswith(("convolution", "second", "first"))
-        }
+        self._weights = Layers(model.arrays, "convolution", "second", "first")
 
     @lazy
     def _index(self) -> FeatureIndex:
@@ -91,9 +84,7 @@ class NetworkEngine(Engine):
         layouts = self._layouts.take(context.layouts(types["style"].take(lattice.types)), 0)
         states = np.zeros((size + 1, layouts.shape[1]), np.float32)  # the last row is what lies past a boundary
         np.add(types["vector"].take(lattice.types, 0), layouts, out=states[:-1])
-        for layer, dilation in enumerate(self._dilations):
-            windows = states.take(context.neighbours([-dilation, 0, dilation]), 0).reshape(size, -1)
-            states[:-1] += self._layer(f"convolution{layer}", windows)
+        self._weights.convolve(states, context, self._dilations)
         classes, priors = slots["class"].take(lattice.slots), slots["prior"].take(lattice.slots)
         probabilities, end_odds = self._read("first", states[:-1], classes, priors, lattice.firsts, lattice.counts)
 
@@ -102,7 +93,8 @@ class NetworkEngine(Engine):
         doubtful |= may_end & (np.abs(end_odds) < -np.log(self._doubt))
         if len(again := np.flatnonzero(doubtful)):
             windows = states.take(context.neighbours(self._reach, again), 0).reshape(len(again), -1)
-            hidden, counts = self._layer("second1", self._layer("second0", windows)), lattice.counts[again]
+            hidden = self._weights.apply("second1", self._weights.apply("second0", windows))
+            counts = lattice.counts[again]
             firsts, places = flatten(lattice.firsts[again], counts)
             second = self._read("second", hidden, classes[places], priors[places], firsts, counts)
             probabilities[places], end_odds[again] = second
@@ -116,11 +108,6 @@ class NetworkEngine(Engine):
 
         return Verdict(probabilities, ends, reason)
 
-    def _layer(self, name: str, inputs: np.ndarray) -> np.ndarray:
-        outputs = inputs @ self._weights[f"{name}.weight"]
-        outputs += self._weights[f"{name}.bias"]
-        return np.rint(np.maximum(outputs, np.zeros_like(outputs[0]), out=outputs), out=outputs)  # twice as fast as 0
-
     def _read(
         self,
         head: str,
@@ -133,7 +120,5 @@ class NetworkEngine(Engine):
         """Return each reading's probability, and the log odds that each token ends a sentence."""
         scores = np.einsum("ij,ij->i", states.repeat(counts, 0), self._weights[f"{head}.classes"].take(classes, 0))
         scores += self._weights[f"{head}.class_bias"].take(classes)
-        scores = scores / ACTIVATION_STEPS + priors
-        odds = np.exp(scores - np.maximum.reduceat(scores, firsts).repeat(counts))
         ends = states @ self._weights[f"{head}.end"] + self._weights[f"{head}.end_bias"]
-        return odds / np.add.reduceat(odds, firsts).repeat(counts), ends / ACTIVATION_STEPS
+        return softmax(scores / ACTIVATION_STEPS + priors, firsts, counts), ends / ACTIVATION_STEPS

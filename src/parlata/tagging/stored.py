@@ -55,7 +55,7 @@ class StoredProfiles:
             for lower, cut, add, lemma_lower, lemma_cut, lemma_add, upos, xpos, feats in words:
                 form, lemma = bases[lower][:cut] + add, bases[lemma_lower][:lemma_cut] + lemma_add
                 entries.append(new(Entry, (form, lemma, upos, xpos, feats)))
-            readings.append(new(Reading, (tuple(entries), step, tag)))
+            readings.append(new(Reading, (tuple(entries), step, tag, ())))
         return readings
 
     def _parse(self, number: int) -> Pattern:

@@ -1,7 +1,7 @@
 """The tagger: text in, documents out."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 from os import PathLike
 from typing import Any
@@ -11,10 +11,14 @@ import numpy as np
 from parlata.batching import gather, text_batches, text_length
 from parlata.collector import paused
 from parlata.errors import InputError, ModelError
+from parlata.lexicon.glossary import CLITIC_MARK, Meaning
+from parlata.lexicon.norms import with_norms
 from parlata.lexicon.reading import Reading
+from parlata.lexicon.steps import RESPELT, Step
 from parlata.lexicon.user import UserLexicon, UserWords
 from parlata.storage import BUNDLED, Model, load_model
 from parlata.tagging.batch import TokenTable
+from parlata.tagging.dialect.step import DialectStep
 from parlata.tagging.document import Document, documents
 from parlata.tagging.engine import Constraint, Engine
 from parlata.tagging.finishing import finish, user_constraints
@@ -23,6 +27,7 @@ from parlata.tagging.migration import upgraded
 from parlata.tagging.tagsets import TAGSETS, Frames
 from parlata.text.cleaning import CleanText, clean
 from parlata.text.sentences import limited, settle_ends
+from parlata.text.spelling import fold
 from parlata.text.tokenizer import tokenize
 from parlata.text.tokens import Tokens
 
@@ -36,7 +41,7 @@ class Tagger:
 
     `tagset` chooses what `xpos` holds. `lexicon` adds your own words: a file, or a mapping from each term to its
     UPOS or its (lemma, UPOS, features). With `explain`, each token keeps its readings and the reason for the choice.
-    With `stops_only`, no colon or semicolon ends a sentence.
+    With `stops_only`, no colon or semicolon ends a sentence. Without `dialect`, every word is read as Italian.
     A tagger can be shared between threads and sent to other processes.
     """
 
@@ -47,6 +52,7 @@ class Tagger:
         lexicon: UserWords | None = None,
         explain: bool = False,
         stops_only: bool = False,
+        dialect: bool = True,
     ) -> None:
         if not isinstance(engine, Model) and engine not in ENGINES:
             raise InputError(f"Unknown engine {engine!r}: choose {' or '.join(ENGINES)}, or use Tagger.load(folder)")
@@ -54,7 +60,8 @@ class Tagger:
             raise InputError(f"Unknown tagset {tagset!r}: choose one of {', '.join(TAGSETS)}")
         user = UserLexicon.of(lexicon) if lexicon is not None else None
         self.tagset, self.explain, self.stops_only = tagset, explain, stops_only
-        self._arguments = (engine, tagset, user, explain, stops_only)
+        self._arguments = (engine, tagset, user, explain, stops_only, dialect)
+        self._dialect = DialectStep.bundled() if dialect else None
         if isinstance(engine, Model):
             self._engine = open_engine(engine, user)
         else:
@@ -68,9 +75,10 @@ class Tagger:
         lexicon: UserWords | None = None,
         explain: bool = False,
         stops_only: bool = False,
+        dialect: bool = True,
     ) -> "Tagger":
         """Open a folder that `parlata train tagger` wrote."""
-        return cls(load_model(folder, "tagger"), tagset, lexicon, explain, stops_only)
+        return cls(load_model(folder, "tagger"), tagset, lexicon, explain, stops_only, dialect)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Tagger, self._arguments
@@ -81,8 +89,26 @@ class Tagger:
         return self._engine.candidates.frames
 
     def readings(self, token: str) -> list[Reading]:
-        """Return every reading of one token, in the order of the steps that find them."""
-        return self._engine.candidates(token) if text_length(token) else []
+        """Return every reading of one token, in the order of the steps that find them, but with dialect last."""
+        readings = list(map(_normed, self._engine.candidates(token))) if text_length(token) else []
+        if not self._dialect or not readings or readings[0].step == Step.USER:
+            return readings
+        return readings + self._dialect.readings(token, self._engine)
+
+    def meanings(self, token: str) -> list[Meaning]:
+        """Return what a listed dialect word means in Italian, and in which regions."""
+        meanings = self._dialect.glossary.meanings(fold(token)) if self._dialect and text_length(token) else []
+        return [Meaning(italian.replace(CLITIC_MARK, ""), regions) for italian, regions in meanings]
+
+    def normalize(self, text: str) -> str:
+        """Rewrite a text in standard Italian, word for word. What is standard already stays exactly as it is."""
+        return next(self.normalize_pipe([text]))
+
+    def normalize_pipe(self, texts: Iterable[str]) -> Iterator[str]:
+        """Normalise many texts: lazily, in batches and in order."""
+        from parlata.tagging.normalizing import normalized
+
+        return chain.from_iterable(map(normalized, self.batches(texts)))
 
     def has_seen(self, word: str) -> bool:
         """Tell whether a word, spelt just so, is in the treebanks that the model was trained on."""
@@ -115,7 +141,11 @@ class Tagger:
     def tag_given(self, sentences: list[list[GivenToken]]) -> TokenTable:
         texts, tokens = spell_out(sentences, _SEPARATOR)
         batch = self._decided(texts, CleanText(tokens.text), tokens, False, given_constraints(sentences))
-        return self._finished(fit_words(batch, sentences, self._engine))
+        return self._finished(fit_words(batch, sentences, self._tag_apart))
+
+    def _tag_apart(self, words: list[str]) -> list[Reading]:
+        texts, tokens = spell_out([[GivenToken(word, space_after=True) for word in words]], _SEPARATOR)
+        return self._decided(texts, CleanText(tokens.text), tokens, False, {}).chosen()
 
     def _decided(
         self,
@@ -126,7 +156,10 @@ class Tagger:
         constraints: Mapping[int, Constraint],
     ) -> TokenTable:
         constraints = {**user_constraints(tokens, self._engine.candidates.user), **constraints}
-        readings, columns = self._engine.decide(tokens, find_ends, self.explain, constraints)
+        decide = partial(self._dialect.decide, self._engine) if self._dialect else self._engine.decide
+        readings, columns = decide(tokens, find_ends, self.explain, constraints)
+        for note in columns["note"] if self.explain else ():
+            note.readings = [(_normed(reading), probability) for reading, probability in note.readings]
         if find_ends:
             settle_ends(tokens, columns["last"], self.stops_only)
         limited(columns["last"], may_cut=find_ends)
@@ -139,10 +172,14 @@ class Tagger:
             "end": ends - offsets[owners],
             "gap": tokens.gaps,
         }
-        return TokenTable(texts, readings, columns)
+        return TokenTable(texts, list(map(_normed, readings)), columns)
 
     def _finished(self, batch: TokenTable) -> TokenTable:
         return finish(batch, self._engine.candidates, self.tagset, self.explain)
+
+
+def _normed(reading: Reading) -> Reading:
+    return with_norms(reading) if reading.step in RESPELT else reading
 
 
 def open_engine(model: Model, user: UserLexicon | None = None) -> Engine:

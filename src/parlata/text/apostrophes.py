@@ -22,7 +22,7 @@ def attached_apostrophes(tokens: Tokens, words: WordList) -> Iterator[int]:
         closer = _closer(tokens, marks, position)
         if _opens(tokens, mark):
             word = fold(tokens.forms[mark + 1])
-            quoted = closer is not None and not _CLIPPED.fullmatch(word)
+            quoted = closer is not None and not _CLIPPED.fullmatch(word) and not _both_cut(tokens, mark, closer, words)
             if not quoted and word.isalpha() and (len(word) <= 3 or not words.is_word(word)):
                 yield mark
         elif tokens.touch(mark - 1) and tokens.forms[mark - 1][-1].isalnum():
@@ -34,6 +34,14 @@ def attached_apostrophes(tokens: Tokens, words: WordList) -> Iterator[int]:
                 quoted = False
         else:  # away from any word, as in: ' ciao ' or '¿qué?'
             quoted = not quoted and closer is not None
+
+
+def _both_cut(tokens: Tokens, opener: int, closer: int, words: WordList) -> bool:
+    """Whether two marks enclose no quotation, but an article and a later word that are cut short: 'a vo' vede'."""
+    first, last = tokens.forms[opener + 1], fold(tokens.forms[closer - 1])
+    if len(first) > 1 or closer == opener + 2 or not (first + last).isalpha():
+        return False
+    return words.takes_apostrophe(last) or not words.is_word(last)
 
 
 def _opens(tokens: Tokens, mark: int) -> bool:

@@ -20,6 +20,16 @@ def unaccented(form: str) -> str:
     return form if form.isascii() else form.translate(_UNACCENTED)
 
 
+def cased_like(form: str, text: str) -> str:
+    """Give a text the capitals of a form: all of them, or the first."""
+    if form.islower():
+        return text
+    letters = [letter for letter in form if letter.isalpha()]
+    if len(letters) > 1 and form.isupper():
+        return text.upper()
+    return text[:1].upper() + text[1:] if letters and letters[0].isupper() else text
+
+
 class WordList(Protocol):
     """The lexical facts that decide where a token or a sentence ends. Keys are folded forms."""
 

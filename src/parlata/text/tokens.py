@@ -32,6 +32,12 @@ class Tokens:
         initials = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32).take(starts)
         return cls(text, forms, starts, ends, gaps, initials, patterns.LINE_BREAK if lines else patterns.BLANK_LINE)
 
+    @classmethod
+    def bare(cls, forms: list[str], gaps: np.ndarray) -> "Tokens":
+        """Tokens that stand in no text. An engine reads only their forms and gaps."""
+        nowhere = np.zeros(0, np.intp)
+        return cls("", forms, nowhere, nowhere, gaps, nowhere)
+
     def starting(self, characters: np.ndarray) -> np.ndarray:
         """Tell which tokens start with a character of a `character_set`."""
         return characters.take(self.initials, mode="clip")

@@ -9,7 +9,7 @@ from parlata.formats.cells import to_json
 from parlata.locating.locator import Locator
 from parlata.running.locate import unless_blank
 from parlata.tagging.tagger import Tagger
-from parlata.web.schemas import Health, Located, LocateRequest, Problem, Tagged, TagRequest
+from parlata.web.schemas import Health, Located, LocateRequest, Normalized, Problem, Tagged, TagRequest, Texts
 
 _REFUSALS: dict[int | str, Any] = {
     413: {"description": "The request is too large."},
@@ -26,6 +26,12 @@ def api_routes(get_tagger: Callable[..., Tagger], locator: Locator) -> APIRouter
         """Each text's sentences and words, in order."""
         tagger = get_tagger(tagset=request.tagset, explain=request.explain)
         return _json_list(document.to_dict() for document in tagger.pipe(request.texts, request.lines))
+
+    @router.post("/normalize", response_model=list[Normalized], responses=_REFUSALS)
+    def normalize(request: Texts) -> Response:
+        """Each text in standard Italian, in order."""
+        pairs = zip(request.texts, get_tagger(tagset="ud", explain=False).normalize_pipe(request.texts), strict=True)
+        return _json_list({"text": text, "pred_text": normalized} for text, normalized in pairs)
 
     @router.post("/locate", response_model=list[Located], responses=_REFUSALS)
     def locate(request: LocateRequest) -> Response:

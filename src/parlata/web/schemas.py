@@ -47,6 +47,9 @@ class Word(Shape):
     confidence: float
     standard: bool
     """False for foreign, dialect, misspelt and unknown words."""
+    nonstandard: Literal["dialect", "spelling", "old", "foreign", "unknown"] | None
+    norm: str
+    """Its form in standard Italian."""
     multiword: str | None = None
     multiword_upos: str | None = None
     readings: list[dict[str, Any]] | None = None
@@ -64,6 +67,12 @@ class Sentence(Shape):
 class Tagged(Shape):
     text: str
     sentences: list[Sentence]
+
+
+class Normalized(Shape):
+    text: str
+    pred_text: str
+    """In standard Italian, word for word."""
 
 
 class Evidence(Shape):

@@ -91,7 +91,7 @@ def complete(examples: Examples, names: list[str]) -> None:
     readings = cache(examples.candidates)
     for own in map(examples.by_corpus.__getitem__, names):
         given = ([GivenToken(form, (), gap != JOINED) for form, gap in zip(*e[:2], strict=True)] for e in own)
-        for (forms, _, answers), document in zip(own, Tagger().pipe_tokens(given), strict=True):
+        for (forms, _, answers), document in zip(own, Tagger(dialect=False).pipe_tokens(given), strict=True):
             for token, reading in enumerate(document.batch.chosen(document.rows)):
                 answers[token] = nearest(reading.words, answers[token] or readings(forms[token])) or answers[token]
 
@@ -105,7 +105,7 @@ def add_tagged_text(examples: Examples, corpora: list[Corpus]) -> None:
     for corpus in track([corpus for corpus in corpora if corpus.text], "Tagging plain text"):
         sample = corpus.text[:: 1 + sum(line.count(" ") for line in corpus.text) // _MOST_TAGGED_WORDS]
         own = examples.by_corpus[corpus.name] = []
-        for batch in Tagger().batches(sample):
+        for batch in Tagger(dialect=False).batches(sample):
             forms, gaps = batch.tokens["form"].tolist(), batch.tokens["gap"].tolist()
             found = [answers(form, reading.words) for form, reading in zip(forms, batch.chosen(), strict=True)]
             own += [Example(forms[a:b], gaps[a:b], found[a:b]) for a, b in pairwise(batch.sentence_bounds.tolist())]
@@ -187,7 +187,9 @@ def _completed(token: GoldToken, other: GoldToken) -> GoldToken:
 
 def _analysed(treebank: Treebank) -> list[GoldSentence]:
     """Give words that have only a tag of another tagset the bundled tagger's reading, with that tag as XPOS."""
-    documents = Tagger().pipe_tokens([GivenToken(t.form) for t in sentence.tokens] for sentence in treebank.sentences)
+    documents = Tagger(dialect=False).pipe_tokens(
+        [GivenToken(t.form) for t in sentence.tokens] for sentence in treebank.sentences
+    )
     return [
         GoldSentence(
             [

@@ -2,6 +2,7 @@
 
 import hashlib
 import tomllib
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,7 @@ class Manifest:
         """`folder` holds the outside corpora. The project's own stand beside the manifest."""
         self._contents = tomllib.loads(path.read_text(encoding="utf-8"))
         self.entries: dict[str, dict[str, Any]] = self._contents["corpora"]
+        self.dialect: dict[str, Any] = self._contents.get("dialect", {})
         self._paths = {n: (folder if "sha256" in e else path.parent) / e["path"] for n, e in self.entries.items()}
 
     def recipe(self, name: str) -> NetworkRecipe:
@@ -46,9 +48,14 @@ class Manifest:
             self._corpus(name, test if split == "dev" else both) for name, split in splits.items() if split != "test"
         ]
 
-    def sources(self, corpora: list[Corpus]) -> list[dict[str, str]]:
-        """The credits for a model's card."""
-        entries = (self.entries[corpus.name] for corpus in corpora)
+    def lines(self, name: str, share: float = 1) -> list[str]:
+        """A corpus of text as it stands, or a share of it."""
+        self._checksum(name)
+        return _sample([line for line in read_lines([self._paths[name]]) if line.strip()], share)
+
+    def sources(self, names: Iterable[str]) -> list[dict[str, str]]:
+        """The credits of some corpora, for a model's card."""
+        entries = (self.entries[name] for name in names)
         credits = {e["credit"] + (f" ({e['source']}, {e['commit']})" if "source" in e else ""): e for e in entries}
         return [{"name": credit, "licence": entry["licence"]} for credit, entry in credits.items()]
 
@@ -79,7 +86,7 @@ class Manifest:
             sentences = [sentence for sentence in treebank.sentences if not is_held(sentence.text)]
             note(f"{name}: {len(sentences):,} of {len(treebank.sentences):,} sentences")
             return replace(corpus, treebank=treebank._replace(sentences=sentences))
-        lines = _sample([line for line in read_lines([self._paths[name]]) if line.strip()], entry.get("share", 1))
+        lines = self.lines(name, entry.get("share", 1))
         kept = [line for line in lines if not held_out.resembles(parse_marked(line)[0], posts)]
         note(f"{name}: {len(kept):,} of {len(lines):,} lines")
         return replace(corpus, marked=kept) if entry["kind"] == "marked" else replace(corpus, text=kept)

@@ -58,6 +58,6 @@ def _fingerprint(trie: marisa_trie.Trie, profile: Callable[[str], Profile]) -> s
     digest = hashlib.sha256((BUNDLED / "lexicon" / MANIFEST).read_bytes())
     for row in range(0, len(trie), 1 + len(trie) // _PROBES):
         readings, classes, priors, features = profile(trie.restore_key(row))
-        named = [(list(map(tuple, words)), str(step), tag) for words, step, tag in readings]
+        named = [(list(map(tuple, words)), str(step), tag) for words, step, tag, _ in readings]
         digest.update(repr((named, classes, [round(prior, 2) for prior in priors], features)).encode())
     return digest.hexdigest()[:16]

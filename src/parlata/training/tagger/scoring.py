@@ -89,8 +89,3 @@ def reading_loss(log_shares: Tensor, candidates: Tensor, answers: Tensor, weight
         targets = (matches * weights[:, None, :]).sum(2)
         targets = targets / targets.sum(1, keepdim=True).clamp(min=0.5)
     return -(targets * log_shares).sum()
-
-
-def schedule(optimiser: torch.optim.Optimizer, steps: int) -> torch.optim.lr_scheduler.LambdaLR:
-    """Warm up, then decay in a straight line."""
-    return torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min((step + 1) / (steps / 16), 1 - step / steps))

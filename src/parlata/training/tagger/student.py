@@ -9,38 +9,21 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from parlata.devices import best_device, mixed_precision
+from parlata.devices import best_device
 from parlata.progress import track
 from parlata.staging import write_whole
 from parlata.storage import Model
 from parlata.tagging.context import LAYOUTS, Context
-from parlata.tagging.network import ACTIVATION_STEPS, WEIGHT_STEPS
+from parlata.tagging.layers import ACTIVATION_STEPS, WEIGHT_STEPS
 from parlata.text.tokens import BOUNDARY
+from parlata.training.layers import LARGEST_EMBEDDING, Layer, around, layer_arrays, schedule, whole
 from parlata.training.tagger.dataset import UNKNOWN_END, Dataset
 from parlata.training.tagger.recipe import NetworkRecipe
 from parlata.training.tagger.sampling import Sample, Sampler
-from parlata.training.tagger.scoring import PRIOR_SCALE, ReadingHead, TokenTables, reading_loss, schedule
+from parlata.training.tagger.scoring import PRIOR_SCALE, ReadingHead, TokenTables, reading_loss
 
-_LARGEST_EMBEDDING = 127 / ACTIVATION_STEPS
 _FEWEST_STEPS = 150
 _CHECKPOINT_STEPS = 1_000
-
-
-class Layer(nn.Module):
-    def __init__(self, inputs: int, outputs: int) -> None:
-        super().__init__()
-        self.linear = nn.Linear(inputs, outputs, bias=False)
-        self.norm = nn.BatchNorm1d(outputs)
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        with mixed_precision(inputs.device):
-            return self.norm(self.linear(inputs)).relu().float()
-
-    def folded(self) -> tuple[Tensor, Tensor]:
-        """Return the weight and bias that do the work of both parts."""
-        assert self.norm.running_var is not None and self.norm.running_mean is not None
-        scale = self.norm.weight / (self.norm.running_var + self.norm.eps).sqrt()
-        return self.linear.weight.T * scale, self.norm.bias - scale * self.norm.running_mean
 
 
 class Student(nn.Module):
@@ -63,10 +46,6 @@ class Student(nn.Module):
     def loss(self, batch: Sample, dataset: Dataset) -> Tensor:
         def tensor(array: np.ndarray) -> Tensor:
             return torch.from_numpy(np.ascontiguousarray(array)).to(self.layouts.weight.device, non_blocking=True)
-
-        def around(states: Tensor, places: Tensor) -> Tensor:
-            padded = nn.functional.pad(states, (0, 0, 0, 1))
-            return padded.index_select(0, places.flatten()).view(len(places), -1)
 
         context, types = Context(batch.gaps), tensor(batch.types)
         layouts = tensor(context.layouts(dataset.styles[batch.types]))
@@ -99,22 +78,17 @@ class Student(nn.Module):
     @torch.no_grad()
     def arrays(self) -> dict[str, np.ndarray]:
         weights, biases = {}, {}
-        for group, layers in ("convolution", self.convolutions), ("second", self.seconds):
-            for number, layer in enumerate(layers):
-                weights[f"{group}{number}.weight"], biases[f"{group}{number}.bias"] = layer.folded()
         for name, head in ("first", self.first), ("second", self.second):
             weights[f"{name}.classes"], biases[f"{name}.class_bias"] = head.classes(self.tables)
             weights[f"{name}.end"], biases[f"{name}.end_bias"] = head.end.weight[0], head.end.bias
         return {
-            "embeddings": _whole(self.embeddings.weight * ACTIVATION_STEPS, np.int8),
-            "layouts": _whole(self.layouts.weight * ACTIVATION_STEPS, np.int16),
-            **{name: _whole(weight * WEIGHT_STEPS, np.int32) for name, weight in weights.items()},
-            **{name: _whole(bias * WEIGHT_STEPS * ACTIVATION_STEPS, np.int32) for name, bias in biases.items()},
+            **layer_arrays("convolution", self.convolutions),
+            **layer_arrays("second", self.seconds),
+            "embeddings": whole(self.embeddings.weight * ACTIVATION_STEPS, np.int8),
+            "layouts": whole(self.layouts.weight * ACTIVATION_STEPS, np.int16),
+            **{name: whole(weight * WEIGHT_STEPS, np.int32) for name, weight in weights.items()},
+            **{name: whole(bias * WEIGHT_STEPS * ACTIVATION_STEPS, np.int32) for name, bias in biases.items()},
         }
-
-
-def _whole(values: Tensor, kind: type) -> np.ndarray:
-    return values.round().cpu().numpy().astype(kind)
 
 
 def train_student(dataset: Dataset, recipe: NetworkRecipe, work: Path | None = None) -> Model:
@@ -136,7 +110,7 @@ def train_student(dataset: Dataset, recipe: NetworkRecipe, work: Path | None = N
         optimiser.step()
         rates.step()
         optimiser.zero_grad()
-        student.embeddings.weight.data.clamp_(-_LARGEST_EMBEDDING, _LARGEST_EMBEDDING)
+        student.embeddings.weight.data.clamp_(-LARGEST_EMBEDDING, LARGEST_EMBEDDING)
         if checkpoint and (steps - rates.last_epoch) % _CHECKPOINT_STEPS == 0:
             torch.save([part.state_dict() for part in parts], content := io.BytesIO())
             write_whole(checkpoint, content.getvalue())

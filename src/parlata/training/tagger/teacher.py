@@ -17,9 +17,10 @@ from parlata.ranges import flatten
 from parlata.staging import write_whole
 from parlata.training.encoder.pretrained import pretrained_encoder
 from parlata.training.encoder.recipe import Recipe as EncoderRecipe
+from parlata.training.layers import schedule
 from parlata.training.tagger.dataset import Dataset
 from parlata.training.tagger.recipe import NetworkRecipe
-from parlata.training.tagger.scoring import ReadingHead, TokenTables, reading_loss, schedule
+from parlata.training.tagger.scoring import ReadingHead, TokenTables, reading_loss
 
 _PIECES = 5  # of one token: its first ones and its last
 _SPACE_PIECE = "▁"  # SentencePiece puts it before punctuation that is encoded on its own

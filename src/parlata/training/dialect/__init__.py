@@ -1,0 +1,1 @@
+"""Building the dialect model: its glossary, its sound correspondences and its chooser."""
