@@ -35,6 +35,7 @@ SPACES = st.sampled_from([" ", "  ", "\t", "\n", "\r\n", "\n\n"])
         ("Frateme nun sape niente.", "Mio fratello non sa niente."),
         ("Iddu si mancia lu pani di la nostra casa.", "Lui si mangia il pane della nostra casa."),
         ("'A mamma nun vo' parlà.", "La mamma non vuole parlare."),
+        ("Tom ha speso troppi schei.", "Tom ha speso troppi soldi."),
         ("Egli avea fame.", "Egli aveva fame."),
         ("Aggio parlato cu Gennarino Scognamiglio.", "Ho parlato con Gennarino Scognamiglio."),
     ],

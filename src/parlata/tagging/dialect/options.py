@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from parlata.caching import RowCache, lazy
+from parlata.lexicon.cascade import Lexicon
 from parlata.lexicon.dictionary import Dictionary
 from parlata.lexicon.glossary import COUNT_STEPS, LIKENESS_STEPS, Glossary, numbers_in
 from parlata.lexicon.sounds import COST_STEPS, LETTER_BITS, LONGEST_WORD, Matches, Sounds, source_codes
@@ -12,7 +13,7 @@ from parlata.ranges import flatten, ranges
 from parlata.storage import Model
 from parlata.tagging.batch import Columns
 from parlata.tagging.dialect.features import KEEP, numbered, of_glosses, option_features, token_features, type_features
-from parlata.tagging.dialect.finding import BEFORE_CAPITALS, sums_around
+from parlata.tagging.dialect.finding import BEFORE_CAPITALS, ENOUGH, sums_around
 from parlata.text.spelling import fold
 from parlata.text.tokens import BOUNDARY
 
@@ -29,7 +30,7 @@ _DESCRIPTION = [
     *((name, np.int32) for name in ("form", "itself")),  # a form's number among the glossary's forms, and its glosses
     *((name, np.int32) for name in ("start", "size")),  # of its uses
     *((name, np.int32) for name in ("length", "case", "end2", "end3")),
-    *((name, np.bool) for name in ("is_spelt", "is_word", "opens")),
+    *((name, np.bool) for name in ("is_spelt", "is_word", "is_known_name", "opens")),
     ("zipf", np.float32),
 ]
 
@@ -38,6 +39,7 @@ class Options(NamedTuple):
     """A type is a form in a region, as a name or not. Its options stand together, and the first is KEEP."""
 
     types: np.ndarray  # each token's
+    stays: np.ndarray  # it is Italian whatever the chooser says, since too little around it is dialect
     regions: np.ndarray  # each type's
     counts: np.ndarray
     glosses: np.ndarray  # each option's
@@ -86,6 +88,7 @@ class Proposer:
         )
         return Options(
             types=token_types,
+            stays=self._stays(words, tokens, gaps, strengths),
             regions=regions,
             counts=np.bincount(options["type"]),
             glosses=options["gloss"],
@@ -109,6 +112,9 @@ class Proposer:
         rows["is_word"] = list(map(self._dictionary.__contains__, keys))
         rows["zipf"] = list(map(self._dictionary.zipf, keys))
         rows["case"] = [_LOWER if form.islower() else _CAPITALISED if form.istitle() else _OTHER_CASE for form in forms]
+        wordlist = Lexicon.bundled().wordlist
+        rows["is_known_name"] = [key in wordlist.names or key in wordlist.places for key in keys]
+        rows["is_known_name"] &= rows["case"] == _CAPITALISED
         rows["opens"] = [form[-1] in BEFORE_CAPITALS for form in forms]
         codes = source_codes([key[:-4:-1] for key in keys], self._model.tables["letters"])
         rows["end2"] = codes[:, 1] << LETTER_BITS | codes[:, 2]
@@ -130,6 +136,13 @@ class Proposer:
         rows = self._matched([chr(region) + form for region, form in zip(regions.tolist(), forms, strict=True)])
         cells = np.nonzero(rows["glosses"] != KEEP)
         return Matches(cells[0], rows["glosses"][cells], rows["costs"][cells])
+
+    def _stays(self, words: Columns, tokens: np.ndarray, gaps: np.ndarray, strengths: np.ndarray) -> np.ndarray:
+        """One dialect word is no reason to doubt the Italian and names around it, but for a short word at its side."""
+        is_beside = (words["length"][tokens] <= 3) & (sums_around(strengths, gaps, 1) > 0)
+        is_italian = words["is_word"][tokens] & (strengths < ENOUGH - 1) & ~is_beside
+        others = sums_around(np.sign(strengths), gaps, _REGION_REACH) - np.sign(strengths)
+        return (is_italian | words["is_known_name"][tokens]) & (others <= 1)
 
     def _regions(self, words: Columns, tokens: np.ndarray, gaps: np.ndarray, strengths: np.ndarray) -> np.ndarray:
         """For each token, the region that makes the words around it likeliest. Signs of dialect count three times."""
