@@ -16,14 +16,14 @@ _MOST_RUNS_TRIED = 16
 class Respeller:
     def __init__(self, dictionary: Dictionary) -> None:
         self._dictionary = dictionary
-        self._chat: dict[str, list[str]] = {}
+        self.chat: dict[str, list[str]] = {}
         for form, standard in dictionary.tables["chat"]:
-            self._chat.setdefault(unaccented(form), []).append(standard)
+            self.chat.setdefault(unaccented(form), []).append(standard)
 
     def slips(self, key: str) -> list[str]:
         """What a form stands for if its accent or apostrophe is missing, or if it is chat spelling."""
         bare = unaccented(key).removesuffix("'")
-        spellings = [*self._chat.get(bare, ())]
+        spellings = [*self.chat.get(bare, ())]
         if key == bare or key not in self._dictionary:
             spellings += self._dictionary.accented(bare)
             if "'" not in bare and (len(bare) <= 3 or key not in self._dictionary):

@@ -13,7 +13,7 @@ from parlata.tagging.batch import Columns, objects
 from parlata.tagging.stored import Profile, StoredProfiles
 
 _MOST_TYPES = 150_000
-_MOST_OBJECTS = 250_000  # readings
+_MOST_OBJECTS = 90_000  # readings
 _MOST_CHARACTERS = 3_000_000
 
 

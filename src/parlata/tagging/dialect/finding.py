@@ -15,7 +15,7 @@ _REACH = 12  # tokens
 _TOKENS_A_SIGN = 9  # a paragraph shorter than this needs only one weak sign
 _RARE_ZIPF, _COMMON_ZIPF = 2.0, 3.0
 _CAPITALISED, _UNKNOWN = 4, 8  # added to a strength, where a capital may mean a name, and for an unlisted form
-_MOST_FORMS, _LONGEST_FORM = 150_000, 40
+_MOST_FORMS, _LONGEST_FORM = 100_000, 40
 
 
 def paragraph_bounds(gaps: np.ndarray, tokens: np.ndarray, reach: int) -> tuple[np.ndarray, np.ndarray]:

@@ -14,7 +14,7 @@ from parlata.storage import Model
 from parlata.tagging.batch import Columns
 from parlata.tagging.dialect.features import KEEP, numbered, of_glosses, option_features, token_features, type_features
 from parlata.tagging.dialect.finding import BEFORE_CAPITALS, ENOUGH, sums_around
-from parlata.text.spelling import fold
+from parlata.text.spelling import fold, unaccented
 from parlata.text.tokens import BOUNDARY
 
 # Before an Italian word that stands in for one that nothing explains: it lends its tags, and not its meaning.
@@ -30,7 +30,7 @@ _DESCRIPTION = [
     *((name, np.int32) for name in ("form", "itself")),  # a form's number among the glossary's forms, and its glosses
     *((name, np.int32) for name in ("start", "size")),  # of its uses
     *((name, np.int32) for name in ("length", "case", "end2", "end3")),
-    *((name, np.bool) for name in ("is_spelt", "is_word", "is_known_name", "opens")),
+    *((name, np.bool) for name in ("is_spelt", "is_word", "is_chat", "is_known_name", "opens")),
     ("zipf", np.float32),
 ]
 
@@ -112,7 +112,8 @@ class Proposer:
         rows["is_word"] = list(map(self._dictionary.__contains__, keys))
         rows["zipf"] = list(map(self._dictionary.zipf, keys))
         rows["case"] = [_LOWER if form.islower() else _CAPITALISED if form.istitle() else _OTHER_CASE for form in forms]
-        wordlist = Lexicon.bundled().wordlist
+        wordlist, chat = Lexicon.bundled().wordlist, Lexicon.bundled().respeller.chat
+        rows["is_chat"] = [unaccented(key) in chat for key in keys]
         rows["is_known_name"] = [key in wordlist.names or key in wordlist.places for key in keys]
         rows["is_known_name"] &= rows["case"] == _CAPITALISED
         rows["opens"] = [form[-1] in BEFORE_CAPITALS for form in forms]
@@ -168,7 +169,7 @@ class Proposer:
         likeness = self._glossary.likeness[uses["region"][rows], types["region"][owners]]
         loose = uses["count"][rows] / (COUNT_STEPS * LIKENESS_STEPS) * likeness
         is_italian = types["is_word"] & (types["zipf"] >= _FAMILIAR_ZIPF)
-        is_open = types["is_spelt"] & (types["length"] > 2) & ~is_italian & ~is_name
+        is_open = types["is_spelt"] & (types["length"] > 2) & ~(is_italian | is_name | types["is_chat"])
         sought = np.flatnonzero(is_open & (np.bincount(owners, loose * is_exact, len(everyone)) < _WELL_ATTESTED))
         stand_ins, strangers = self._model.arrays["stand_ins"], sought[~types["is_word"][sought]]
         found = self._by_sound(types["text"][sought], types["region"][sought])

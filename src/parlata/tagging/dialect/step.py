@@ -22,7 +22,7 @@ from parlata.tagging.engine import Constraint, Engine
 from parlata.text.spelling import fold
 from parlata.text.tokens import BOUNDARY, Tokens
 
-_WINDOW, _MARGIN = 10_000, 32  # tokens weighed at once, and context on each side of a cut
+_WINDOW, _MARGIN = 5_000, 32  # tokens weighed at once, and context on each side of a cut
 _LEAST_EXPLAINED = 0.005
 
 
