@@ -9,6 +9,7 @@ from parlata.cli.options import (
     Column,
     Encoding,
     Files,
+    From,
     HeaderRow,
     Jobs,
     ModelFolder,
@@ -21,7 +22,6 @@ from parlata.cli.options import (
 )
 from parlata.errors import InputError
 
-From = Literal["text", "csv", "tsv", "json", "jsonl", "xlsx", "parquet", "geojson", "conllu", "whatsapp"]
 To = Literal["table", "jsonl", "tsv", "csv", "xlsx", "parquet", "geojson", "geolingit-a", "geolingit-b"]
 
 
@@ -31,9 +31,7 @@ def command(
     column: Column = None,
     sheets: Sheets = None,
     header_row: HeaderRow = None,
-    source_format: Annotated[
-        From | None, typer.Option("--from", help="The input's format, where its name and opening mislead.")
-    ] = None,
+    source_format: From = None,
     to: Annotated[To | None, typer.Option(help="By default a table on a terminal and jsonl in a pipe.")] = None,
     output: Output = None,
     always: Annotated[bool, typer.Option("--always", help="Answer even where there is no sign of dialect.")] = False,

@@ -9,6 +9,7 @@ from parlata.cli.options import (
     Encoding,
     Engine,
     Files,
+    From,
     HeaderRow,
     Jobs,
     Lexicon,
@@ -22,7 +23,6 @@ from parlata.cli.options import (
     read_options,
 )
 
-From = Literal["text", "csv", "tsv", "json", "jsonl", "xlsx", "parquet", "geojson", "conllu", "whatsapp"]
 To = Literal["text", "jsonl", "tsv", "csv", "xlsx", "parquet"]
 
 
@@ -32,9 +32,7 @@ def command(
     column: Column = None,
     sheets: Sheets = None,
     header_row: HeaderRow = None,
-    source_format: Annotated[
-        From | None, typer.Option("--from", help="The input's format, where its name and opening mislead.")
-    ] = None,
+    source_format: From = None,
     to: Annotated[
         To | None, typer.Option(help="By default, text, CSV and TSV stay so, and other tables become jsonl.")
     ] = None,
@@ -60,7 +58,8 @@ def command(
     plan = Plan.make(files, texts, output, jobs, ray)
     named = source_format or named_format(plan.paths[0] if plan.paths else "")
     is_chosen = bool(to or (plan.output and extension(plan.output)))
-    form = plan.format(to, get_args(To), piped="") if is_chosen else named if named in ("csv", "tsv") else "jsonl"
+    unchosen = named if named in ("csv", "tsv") else "jsonl"
+    form = plan.format(to, get_args(To), piped="") if is_chosen else unchosen
     tagger = open_tagger(engine, model, "ud", lexicon)
     check_output(output, [lexicon] if lexicon else [])
     reading = read_options(files, column, encoding, sheets, header_row, source_format)

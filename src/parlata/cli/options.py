@@ -18,6 +18,10 @@ Files = Annotated[
 ]
 Texts = Annotated[list[str] | None, typer.Option("--text", "-t", help="A text to read instead of files.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="The file to write. Its extension is its format.")]
+From = Annotated[
+    Literal["text", "csv", "tsv", "json", "jsonl", "xlsx", "parquet", "geojson", "conllu", "whatsapp"] | None,
+    typer.Option("--from", help="The input's format, where its name and opening mislead."),
+]
 Column = Annotated[
     str | None,
     typer.Option("--column", help="A table's column of texts, if not one such as text; a nested one as tweet.body."),

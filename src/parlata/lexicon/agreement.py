@@ -59,9 +59,11 @@ def form_before(word: Entry, following: Entry) -> str:
     if "Clitic=Yes" in word.feats:
         if key in _LINKED and "Clitic=Yes" in following.feats and next_key in ("lo", "la", "li", "le", "ne", "l'"):
             return _LINKED[key]
-        is_before_is = key == "ci" and following.lemma == "essere" and next_key[0] in "eè"
-        if is_before_is or (key in ("lo", "la") and following.lemma == "avere"):
+        is_before_is = key in ("ci", "c'") and following.lemma == "essere" and next_key[0] in "eè"
+        if is_before_is or (key in ("lo", "la") and following.lemma == "avere") or (key == "l'" and has_vowel):
             return key[0] + "'"
     if key in ("dove", "come", "cosa") and word.upos != "NOUN" and next_key in ("è", "era"):
         return key[:-1] + "'"
-    return key if has_vowel and following.upos != "DET" else _IN_FULL.get(key, key)
+    is_set_phrase = key == "d'" and following.upos in ("NOUN", "PROPN", "ADJ")
+    stays_elided = is_set_phrase or key + next_key[0] in ("n'è", "c'e")  # d'oro, ce n'è, c'entra
+    return key if has_vowel and stays_elided else _IN_FULL.get(key, key)

@@ -58,6 +58,7 @@ class Glossary:
         self.forms = trie_of(model.arrays["forms"])
         self.uses = {name: model.arrays[f"uses.{name}"] for name in ("form", "gloss", "region", "count")}
         self.likeness = model.arrays["likeness"]  # how much a use in one region says of another
+        self.region_scales = model.arrays["region_scales"]  # from a region's counts to rates
 
     @lazy
     def glosses(self) -> marisa_trie.Trie:

@@ -11,6 +11,7 @@ from parlata.lexicon.reading import Entry, split_feats
 from parlata.text.spelling import cased_like, fold
 
 _QUESTION_WORDS = ("dove", "quando", "come", "perché", "chi", "mentre")
+_MOSTLY_DIALECT = 0.2  # the share of a sentence's tokens from which its elisions, as in m'ha, are the dialect's
 _MODIFIERS = 3  # the most that stand before a noun: tutta la mia
 
 
@@ -51,11 +52,12 @@ def _is_elided(text: str, following: str) -> bool:
 
 
 def _drop_extra_words(pieces: list[Piece]) -> None:
-    """Dialects say ci ho for ho, dove che for dove, and non twice."""
+    """Dialects say ci ho for ho, dove che for dove, in del for nel, and non twice."""
     words = [(piece, word) for piece in pieces for word in piece.words]
     for (left, first), (right, second) in pairwise(words):
         is_dialect = left.is_dialect or right.is_dialect
         is_doubled = first.lemma == second.lemma == "non" and is_dialect
+        is_doubled |= (first.lemma, second.lemma) == ("in", "di") and is_dialect
         means_us = second.upos == "AUX" and left.text[0] not in "gG"  # ce ha visti, unlike gh'ha dormì
         if (first.lemma, second.lemma) == ("ci", "avere") and left.is_dialect and not means_us:
             left.words.remove(first)
@@ -149,9 +151,10 @@ def _modifiers(pieces: list[Piece], noun: int) -> Iterator[Piece]:
 def _fit_neighbours(pieces: list[Piece]) -> None:
     """Articles, elisions and pairs of pronouns follow the next word, and a preposition joins its article."""
     joined, has_dialect = Lexicon.bundled().splitter.joined, any(piece.is_dialect for piece in pieces)
+    is_dialect = sum(piece.is_dialect for piece in pieces) >= _MOSTLY_DIALECT * len(pieces)
     for left, right in reversed(list(pairwise(pieces))):
         word, following = left.words[-1], right.words[0]
-        if left.is_changed or right.is_changed:
+        if left.is_changed or right.is_changed or (is_dialect and fold(word.form).endswith("'")):
             form = form_before(word, following)
         elif has_dialect and word.upos == "ADP" and following.form.islower():
             form = fold(word.form)

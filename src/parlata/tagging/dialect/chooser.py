@@ -6,9 +6,11 @@ import numpy as np
 
 from parlata.storage import Model
 from parlata.tagging.context import Context
-from parlata.tagging.dialect.features import KEEP
 from parlata.tagging.dialect.options import Options
 from parlata.tagging.layers import ACTIVATION_STEPS, Layers, likeliest, softmax
+
+# A strange word's many glosses split their probability, so being the likeliest option is not enough to keep it.
+_LEAST_KEPT = 0.75
 
 
 class Choices(NamedTuple):
@@ -43,8 +45,9 @@ class Chooser:
         vectors = self._summed(options.option_features).astype(np.float32)
         scores = np.einsum("ij,ij->i", outputs.repeat(counts, 0), vectors.take(rows, 0)) / ACTIVATION_STEPS
         scores = (scores + self._biases.take(options.option_features).sum(0)[rows]) / ACTIVATION_STEPS
-        scores[options.stays.repeat(counts) & (options.glosses[rows] != KEEP)] = -np.inf
         probabilities, classes = softmax(scores, firsts, counts), options.classes[rows]
-        best = likeliest(probabilities, firsts, counts)
+        ranking = probabilities.copy()
+        ranking[firsts[options.are_strange[options.types] & (probabilities[firsts] < _LEAST_KEPT)]] = 0
+        best = likeliest(ranking, firsts, counts)
         confidences = np.add.reduceat(probabilities * (classes == classes[best].repeat(counts)), firsts)
         return Choices(firsts, counts, best, confidences, rows, probabilities)

@@ -10,7 +10,7 @@ from parlata.text.spelling import fold, unaccented
 from parlata.text.tokens import BOUNDARY, Tokens
 
 ENOUGH = 3  # the strength of a word that only dialect has
-BEFORE_CAPITALS = '.!?:…«"“-–—'  # after one of these, a capital is no sign of a name
+_BEFORE_CAPITALS = '.!?:…«"“-–—'  # after one of these, a capital is no sign of a name
 _REACH = 12  # tokens
 _TOKENS_A_SIGN = 9  # a paragraph shorter than this needs only one weak sign
 _RARE_ZIPF, _COMMON_ZIPF = 2.0, 3.0
@@ -36,6 +36,12 @@ def sums_around(values: np.ndarray, gaps: np.ndarray, reach: int) -> np.ndarray:
 def stretch_gaps(near: np.ndarray, gaps: np.ndarray) -> np.ndarray:
     """The gaps after some tokens, with a boundary wherever their run is broken."""
     return np.where(np.diff(near, append=-1) == 1, gaps[near], BOUNDARY)
+
+
+def inside_sentences(forms: list[str], gaps: np.ndarray, tokens: np.ndarray) -> np.ndarray:
+    """Whether each of some tokens stands where a capital is the sign of a name."""
+    follow_words = np.array([forms[token - 1][-1] not in _BEFORE_CAPITALS for token in tokens.tolist()], bool)
+    return follow_words & (gaps[tokens - 1] != BOUNDARY)
 
 
 def differs_in_accents(key: str, dictionary: Dictionary) -> bool:
@@ -75,9 +81,9 @@ class Finder:
             return signs, signs
         is_unknown = strengths[signs] > _UNKNOWN
         strengths[signs[is_unknown]] -= _UNKNOWN
-        for token in signs[strengths[signs] > _CAPITALISED].tolist():
-            is_name = tokens.gaps.item(token - 1) != BOUNDARY and tokens.forms[token - 1][-1] not in BEFORE_CAPITALS
-            strengths[token] = 0 if is_name else strengths.item(token) - _CAPITALISED
+        capitalised = signs[strengths[signs] > _CAPITALISED]
+        strengths[capitalised] -= _CAPITALISED
+        strengths[capitalised[inside_sentences(tokens.forms, tokens.gaps, capitalised)]] = 0
         starts, stops = paragraph_bounds(tokens.gaps, signs, _REACH)
         sums = np.append(0, strengths[signs].cumsum(dtype=np.intp))
         needed = np.minimum(ENOUGH, 1 + (stops - starts) // _TOKENS_A_SIGN + (stops - starts > _REACH)) + is_unknown

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from parlata.caching import Memo, lazy
-from parlata.lexicon.dictionary import Dictionary
+from parlata.lexicon.cascade import Lexicon
 from parlata.lexicon.glossary import Glossary
 from parlata.lexicon.reading import Reading
 from parlata.storage import BUNDLED, Model, load_model
@@ -42,8 +42,8 @@ class Weighed(NamedTuple):
 class DialectStep:
     def __init__(self, model: Model) -> None:
         self._model, self.glossary = model, Glossary(model)
-        self._find = Finder(self.glossary, model.arrays["strengths"], Dictionary.bundled())
-        self._propose = Proposer(model, self.glossary, Dictionary.bundled())
+        self._find = Finder(self.glossary, model.arrays["strengths"], Lexicon.bundled().dictionary)
+        self._propose = Proposer(model, self.glossary, Lexicon.bundled())
 
     @staticmethod
     @cache

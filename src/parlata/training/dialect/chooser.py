@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from parlata.lexicon.dictionary import Dictionary
+from parlata.lexicon.cascade import Lexicon
 from parlata.lexicon.glossary import Glossary, numbers_in
 from parlata.progress import track
 from parlata.storage import Model
@@ -39,8 +39,8 @@ class Example(NamedTuple):
 
 
 def examples(model: Model, texts: Sequence[Glossed], random: np.random.Generator) -> Iterator[Example]:
-    glossary, dictionary = Glossary(model), Dictionary.bundled()
-    find, propose = Finder(glossary, model.arrays["strengths"], dictionary), Proposer(model, glossary, dictionary)
+    glossary, lexicon = Glossary(model), Lexicon.bundled()
+    find, propose = Finder(glossary, model.arrays["strengths"], lexicon.dictionary), Proposer(model, glossary, lexicon)
     stems = np.array([glossary.glosses.restore_key(number) for number in range(len(glossary.glosses))], "U5")
     texts = [texts[number] for number in random.permutation(len(texts))]
     forms = [form for text in texts for form in text.forms]

@@ -97,7 +97,8 @@ def _by_token(forms: list[str], gaps: list[int], gloss: str) -> list[str | None]
 def settled(key: str, gloss: str) -> str | None:
     """Standard elisions, missing accents and chat spellings are no dialect. A gloss must be Italian."""
     lexicon = Lexicon.bundled()
-    is_elided = key.endswith("'") and lexicon.wordlist.is_word(key) and gloss[:-1] == key[:-1]
+    has_lost_vowel = gloss[:-1] + "'" == key and gloss[-1] in "aeiou"  # unlike co' for con, which Italian has for coi
+    is_elided = has_lost_vowel and lexicon.wordlist.is_word(key)
     if gloss == key or is_elided or gloss in lexicon.respeller.slips(key):
         return key
     return gloss if all(word in SUBJECTS or is_italian(word) for word in gloss.split()) else None

@@ -14,7 +14,8 @@ from parlata.lexicon.reading import XPOS, split_feats
 from parlata.lexicon.sounds import ITALIAN_LETTERS
 from parlata.lexicon.steps import ANALYSERS, DICTIONARIES, RESPELT
 from parlata.storage import Model
-from parlata.tagging.dialect.options import EXACT_WEIGHT, STAND_IN_MARK
+from parlata.tagging.dialect.options import STAND_IN_MARK
+from parlata.tagging.dialect.surroundings import EXACT_WEIGHT
 from parlata.text.spelling import fold
 from parlata.training.dialect.correspondences import commonest_letters, rule_arrays, trie_arrays
 from parlata.training.dialect.glossed import Glossed, count_uses, is_italian

@@ -49,7 +49,9 @@ class Manifest:
         ]
 
     def lines(self, name: str, share: float = 1) -> list[str]:
-        """A corpus of text as it stands, or a share of it."""
+        """A corpus of text as it stands, or a treebank's sentences, or a share of either."""
+        if self.entries[name]["kind"] == "treebank":
+            return _sample([sentence.text for sentence in self._treebank(name).sentences], share)
         self._checksum(name)
         return _sample([line for line in read_lines([self._paths[name]]) if line.strip()], share)
 
