@@ -29,7 +29,7 @@ def texts(manifest: Manifest) -> list[Glossed]:
     lines = (line for name, share in settings["standard"].items() for line in manifest.lines(name, share))
     standard = [parse_marked(line)[0] for line in lines]
     standard += [row["text"] for path in expand([DATA / "negatives"]) for row in read_rows(path)]
-    tables = sorted([*DATA.glob("dialects/*.tsv"), *DATA.glob("glossary/*.tsv")])
+    tables = sorted(DATA.glob("dialects/*.tsv"))
     return glossed_texts(tables, translations) + standard_texts(standard)
 
 

@@ -62,3 +62,11 @@ def test_a_file_managers_litter_does_not_protect_a_model(folder):
     (folder / ".DS_Store").touch()
     save_model(Model("tagger", "network"), folder)
     assert load_model(folder, "tagger").engine == "network"
+
+
+@pytest.mark.parametrize("values", [[], [7], [0, 2**31 - 1, 258]])
+@pytest.mark.parametrize("kind", [np.int32, np.uint32])
+def test_lists_of_integers_come_back_from_their_bytes(values, kind, tmp_path):
+    save_model(Model("tagger", "vest", arrays={"list": np.array(values, kind)}), tmp_path / "model")
+    [(name, array)] = load_model(tmp_path / "model", "tagger").arrays.items()
+    assert (name, array.dtype, array.tolist()) == ("list", kind, values)

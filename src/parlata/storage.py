@@ -5,6 +5,7 @@ import shutil
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import starmap
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -19,13 +20,14 @@ from parlata.staging import contents, partial_name
 FORMAT_VERSION = 2
 BUNDLED = Path(__file__).parent / "models"
 MANIFEST, TABLES, ARRAYS, CARD = "model.json", "tables.json", "arrays.safetensors", "README.md"
+_PLANES = " as bytes of "
 
 
 @dataclass
 class Model:
     """What a model folder holds."""
 
-    kind: str  # lexicon, tagger or locator
+    kind: str  # such as tagger, parser or locator
     engine: str
     tables: dict[str, Any] = field(default_factory=dict)
     arrays: dict[str, np.ndarray] = field(default_factory=dict)
@@ -55,7 +57,7 @@ def load_model(folder: str | PathLike[str], kind: str) -> Model:
             kind,
             manifest["engine"],
             orjson.loads(tables),
-            safetensors.numpy.load(arrays),
+            dict(starmap(_from_planes, safetensors.numpy.load(arrays).items())),
             manifest["sources"],
             manifest["scores"],
             manifest.get("recipe", {}),
@@ -70,6 +72,18 @@ def _checked(path: Path, checksum: int) -> bytes:
     if zlib.crc32(content) != checksum:
         raise ValueError(f"{path.name} is truncated or altered")
     return content
+
+
+def _to_planes(name: str, array: np.ndarray) -> tuple[str, np.ndarray]:
+    """A list of 32-bit integers is saved as a row for each of their bytes, which compresses far better in a wheel."""
+    if array.ndim == 1 and array.dtype in (np.int32, np.uint32):
+        name, array = f"{name}{_PLANES}{array.dtype.str}", array[:, None].copy().view(np.uint8).T
+    return name, np.ascontiguousarray(array)
+
+
+def _from_planes(name: str, array: np.ndarray) -> tuple[str, np.ndarray]:
+    name, _, kind = name.partition(_PLANES)
+    return name, np.stack(list(array), 1).view(kind).ravel() if kind else array
 
 
 def check_destination(folder: str | PathLike[str]) -> None:
@@ -88,7 +102,7 @@ def save_model(model: Model, folder: str | PathLike[str]) -> None:
     check_destination(folder)
     files = {
         TABLES: json.dumps(model.tables, ensure_ascii=False, separators=(",", ":")).encode(),
-        ARRAYS: safetensors.numpy.save({name: np.ascontiguousarray(a) for name, a in model.arrays.items()}),
+        ARRAYS: safetensors.numpy.save(dict(starmap(_to_planes, model.arrays.items()))),
     }
     manifest = {
         "format": model.format,

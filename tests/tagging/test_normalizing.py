@@ -35,6 +35,8 @@ SPACES = st.sampled_from([" ", "  ", "\t", "\n", "\r\n", "\n\n"])
         ("Frateme nun sape niente.", "Mio fratello non sa niente."),
         ("Iddu si mancia lu pani di la nostra casa.", "Lui si mangia il pane della nostra casa."),
         ("'A mamma nun vo' parlà.", "La mamma non vuole parlare."),
+        ("Nun ce vojo annà co' te pe' le scale.", "Non ci voglio andare con te per le scale."),
+        ("Iddu m'ha dittu ch'è tardu e ca c'è friddu.", "Lui mi ha detto che è tardi e che c'è freddo."),
         ("Tom ha speso troppi schei.", "Tom ha speso troppi soldi."),
         ("Egli avea fame.", "Egli aveva fame."),
         ("Aggio parlato cu Gennarino Scognamiglio.", "Ho parlato con Gennarino Scognamiglio."),

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from parlata import InputError, Tagger
 from parlata.tagging.vest import exceptions
-from parlata.tagging.vest.trigrams import LOG_STEPS, Trigrams
+from parlata.tagging.vest.trigrams import LOG_STEPS, Trigrams, bigram_rows
 
 TAGGER = Tagger("vest", explain=True)
 
@@ -56,4 +56,5 @@ def test_settling_early_gives_the_whole_sentence_s_probabilities(sizes, seed):
         own = states[places, path]
         moves = np.exp(table[rows[own[:-2], own[1:-1]], own[2:]] / LOG_STEPS)
         expected[places, path] += weights[places, path].prod() * moves.prod()
-    assert Trigrams(rows, table).posteriors(states, weights) == pytest.approx(expected / expected[0].sum(), abs=1e-4)
+    found = Trigrams(rows, table - bigram_rows(rows, table)).posteriors(states, weights)
+    assert found == pytest.approx(expected / expected[0].sum(), abs=1e-4)

@@ -20,7 +20,7 @@ COUNT_STEPS = 8  # to one use
 LIKENESS_STEPS = 256  # a region's likeness to itself
 
 _IGNORED = re.compile(r"[\u0300-\u036f'-]+|([^\n])(?=\1)")
-_ALIKE = str.maketrans("łəjk", "leic")
+_ALIKE = str.maketrans("łƚəjk", "lleic")
 _INNER_O = re.compile(r"(?<=\w\w)o|(?<=\w)o(?=\w)")
 _USUAL_SHARE, _STRAY_SHARE = 0.12, 0.02  # of a form's uses in one region, and of those of its commonest meaning
 

@@ -33,7 +33,7 @@ class Matches(NamedTuple):
 def unstressed(keys: Iterable[str]) -> list[str]:
     """Drop the marks that writers put on some words and not on others. A last letter's accent tells its tense."""
     text = unicodedata.normalize("NFD", "".join([key + "\n" for key in keys]))
-    return unicodedata.normalize("NFC", _INNER_MARKS.sub("", text)).replace("ł", "l").split("\n")[:-1]
+    return unicodedata.normalize("NFC", _INNER_MARKS.sub("", text)).replace("ł", "l").replace("ƚ", "l").split("\n")[:-1]
 
 
 def source_codes(keys: list[str], letters: str) -> np.ndarray:

@@ -9,6 +9,7 @@ import orjson
 from parlata.storage import FORMAT_VERSION, Model
 from parlata.tagging.context import LAYOUTS
 from parlata.tagging.stored import Edit, Pattern, pattern_arrays
+from parlata.tagging.vest.trigrams import bigram_rows
 
 
 def upgraded(model: Model) -> Model:
@@ -21,6 +22,9 @@ def upgraded(model: Model) -> Model:
         tables |= {"features": tables.pop("clues"), "respelling_penalty": 0}
         gaps = arrays.pop("gaps")  # its layouts did not tell one way of typing from another
         arrays["layouts"] = np.tile(gaps, (LAYOUTS // len(gaps), 1))
+    else:
+        table = arrays.pop("trigrams")
+        arrays["trigram_changes"] = table - bigram_rows(arrays["trigram_rows"], table)
     return replace(model, tables=tables, arrays=arrays, format=FORMAT_VERSION)
 
 

@@ -21,7 +21,7 @@ class VestEngine(Engine):
         self._frequencies = Frequencies(model, self.candidates)
         self._states: list[str] = model.tables["states"]
         self._clauses: bool = model.tables["clauses"]
-        self._trigrams = Trigrams(model.arrays["trigram_rows"], model.arrays["trigrams"])
+        self._trigrams = Trigrams(model.arrays["trigram_rows"], model.arrays["trigram_changes"])
         self._narrower = Narrower(model, self.candidates.lexicon.multiwords)
 
     def profile(self, token: str) -> Profile:

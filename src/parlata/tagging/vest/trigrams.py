@@ -5,12 +5,24 @@ import numpy as np
 LOG_STEPS = 8  # weights are stored as whole eighths of their logarithm
 
 
-class Trigrams:
-    """`table[rows[a, b], c]` is the logarithm of the weight of state c after states a and b."""
+def bigram_rows(rows: np.ndarray, table: np.ndarray) -> np.ndarray:
+    """Zeros for the first rows, which are each state's own. For each of the others, the row of its last state."""
+    states = np.zeros(len(table), np.intp)
+    states[rows] = np.arange(len(rows))
+    bigrams = table.take(states, 0)
+    bigrams[: len(rows)] = 0
+    return bigrams
 
-    def __init__(self, rows: np.ndarray, table: np.ndarray) -> None:
+
+class Trigrams:
+    """The logarithm of the weight of state c after states a and b is in row `rows[a, b]` and column c of a table.
+
+    It comes as `changes`, in which the rows of pairs of states have what they add to the row of b alone.
+    """
+
+    def __init__(self, rows: np.ndarray, changes: np.ndarray) -> None:
         self._rows = rows
-        self._table = table
+        self._table = changes + bigram_rows(rows, changes)
         self._weights = np.exp(np.arange(256, dtype=np.uint8).view(np.int8) / np.float32(LOG_STEPS))
 
     def posteriors(self, states: np.ndarray, weights: np.ndarray) -> np.ndarray:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from parlata.tagging.vest.frequencies import plain_state
-from parlata.tagging.vest.trigrams import LOG_STEPS
+from parlata.tagging.vest.trigrams import LOG_STEPS, bigram_rows
 
 _DISCOUNT = 0.85
 _SPARE = 2  # pseudo-counts for the fallback, for each kind of outcome seen
@@ -26,10 +26,11 @@ def trigram_arrays(sequence: np.ndarray, states: list[str], paper: bool) -> dict
     np.add.at(trigrams, (rows[pairs], sequence[2:]), rows[pairs] >= size)
     np.add.at(bigrams, (sequence[:-1], sequence[1:]), 1)
     logs = np.log(trigrams + 0.5) if paper else _CONTEXT_WEIGHT * _log_ratios(bigrams, trigrams[size:], contexts, tags)
-    return {
-        "trigram_rows": rows.reshape(-1, size)[tags].astype(np.int32),
-        "trigrams": np.clip(np.rint(logs * LOG_STEPS), -127, 127).astype(np.int8),
-    }
+    rows, table = (
+        rows.reshape(-1, size)[tags].astype(np.int32),
+        np.rint(logs * LOG_STEPS).clip(-127, 127).astype(np.int8),
+    )
+    return {"trigram_rows": rows, "trigram_changes": table - bigram_rows(rows, table)}
 
 
 def _log_ratios(bigrams: np.ndarray, trigrams: np.ndarray, contexts: np.ndarray, tags: np.ndarray) -> np.ndarray:
