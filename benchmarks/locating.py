@@ -48,7 +48,7 @@ def clean(text: str) -> str:
 def in_regions(regions: Sequence[str]) -> list[Guess]:
     """The best point for someone known only to be in each region."""
     weights = np.array([[place.region == region for place in italy().places] for region in REGIONS]) * italy().weights
-    by_region = dict(zip(REGIONS, Chooser(italy()).guesses(weights / weights.sum(axis=1, keepdims=True)), strict=True))
+    by_region = dict(zip(REGIONS, Chooser(italy()).answers(weights).guesses(), strict=True))
     return [by_region[region] for region in regions]
 
 

@@ -11,7 +11,9 @@ from parlata.formats.posts import read_posts
 from parlata.locating.gazetteer import Gazetteer
 from parlata.locating.locator import Locator
 from parlata.storage import BUNDLED, save_model
-from parlata.training.locator.bundled import build_locator
+from parlata.training.locator.bundled import bundled_assembler
+from parlata.training.locator.compression import compressed
+from parlata.training.locator.constants import Constants
 from parlata.training.locator.gazetteer import build_gazetteer
 
 DATA = Path(__file__).parent.parent / "data"
@@ -20,7 +22,8 @@ if __name__ == "__main__":
     gold = {name: read_posts([path]) for name, _, path in (argument.partition("=") for argument in sys.argv[1:])}
     gazetteer = build_gazetteer(DATA / "locating" / "places.tsv")
     save_model(gazetteer, BUNDLED / "gazetteer")
-    model = build_locator(read_posts([DATA / "dialects"]), DATA, Gazetteer.from_model(gazetteer))
+    model = bundled_assembler(read_posts([DATA / "dialects"]), DATA, Gazetteer.from_model(gazetteer)).model(Constants())
+    model.arrays = compressed(model.arrays)
     locator = Locator(model)
     model.scores = {
         name: score_guesses(posts, list(locator.pipe([post.text for post in posts], always=True)))

@@ -27,7 +27,7 @@ def test_the_command_prints_the_chosen_table(tmp_path):
         ("tag", "--tagset", get_args(options.Tagset)[0], {"ud"}),
         ("tag", "--to", tag.To, {"conllu"}),
         ("locate", "--to", locate.To, {"jsonl", "geolingit-b"}),
-        ("locate", "--from", locate.From, {"text"}),
+        ("locate", "--from", get_args(get_args(options.From)[0])[0], {"text"}),
     ],
 )
 def test_each_engine_tagset_and_format_is_timed(monkeypatch, job, option, values, untimed):

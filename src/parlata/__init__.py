@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from parlata.errors import InputError, ModelError, ParlataError
 
 if TYPE_CHECKING:
-    from parlata.locating.guess import Evidence, Guess
+    from parlata.locating.guess import Evidence, Guess, Marker
     from parlata.locating.locator import Locator
     from parlata.tagging.document import Document, Sentence, Token, Word
     from parlata.tagging.tagger import Tagger
@@ -17,6 +17,7 @@ __all__ = [
     "Guess",
     "InputError",
     "Locator",
+    "Marker",
     "ModelError",
     "ParlataError",
     "Sentence",
@@ -27,7 +28,7 @@ __all__ = [
 
 # Imported on first use, so that one job does not pay for the other's start-up.
 _HOMES = {
-    **dict.fromkeys(["Evidence", "Guess"], "locating.guess"),
+    **dict.fromkeys(["Evidence", "Guess", "Marker"], "locating.guess"),
     **dict.fromkeys(["Document", "Sentence", "Token", "Word"], "tagging.document"),
     "Locator": "locating.locator",
     "Tagger": "tagging.tagger",

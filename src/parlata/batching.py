@@ -1,6 +1,8 @@
 """Grouping a stream into batches of bounded size."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate
 from typing import TypeVar
 
 from parlata.errors import InputError
@@ -26,7 +28,18 @@ def gather(items: Iterable[T], size: Callable[[T], int], limit: int, most: int =
 def text_batches(texts: Iterable[str], characters: int, most: int = BATCH_ITEMS) -> Iterator[list[str]]:
     if isinstance(texts, str):
         raise InputError("Expected several texts but got one string: put it in a list")
+    if isinstance(texts, list) and set(map(type, texts)) == {str}:
+        return _sliced(texts, characters, most)
     return filter(None, gather(texts, text_length, characters, most))
+
+
+def _sliced(texts: list[str], characters: int, most: int) -> Iterator[list[str]]:
+    """What `gather` gives, several times as fast."""
+    start = 0
+    while batch := texts[start : start + most]:
+        del batch[bisect_left(list(accumulate(map(len, batch))), characters) + 1 :]
+        start += len(batch)
+        yield batch
 
 
 def text_length(text: str) -> int:

@@ -80,10 +80,11 @@ def test_by_pools_each_value_and_leaves_rows_with_none_apart(folder):
     ]
 
 
-def test_a_group_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(pooling, "GROUP_LIMIT", 10)
-    with pytest.raises(InputError, match="autore 'a' has over 10 characters"):
-        locate("posts.csv", "--by", "autore")
+def test_a_group_too_large_to_hold_gets_the_same_row(monkeypatch):
+    expected = rows("posts.csv", "--by", "autore")
+    assert [row["pred_dialect_texts"] for row in expected] == [1, 1, 0]
+    monkeypatch.setattr(pooling, "BATCH_CHARACTERS", 10)
+    assert rows("posts.csv", "--by", "autore") == expected
 
 
 def test_answers_never_replace_columns():

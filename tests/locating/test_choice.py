@@ -10,7 +10,7 @@ chooser = Chooser(italy())
 
 
 def choose(**probabilities):
-    return chooser.guesses(np.array([[probabilities.get(place.name, 0) for place in italy().places]]))[0]
+    return chooser.answers(np.array([[probabilities.get(place.name, 0) for place in italy().places]])).guesses()[0]
 
 
 def test_the_region_is_the_likeliest_even_if_no_one_place_is():
@@ -25,7 +25,7 @@ def test_a_far_rival_widens_the_radius_but_leaves_the_point():
 
 
 def test_a_bare_point_is_named_after_its_town():
-    [guess] = chooser.guesses_at(np.array([[40.35, 18.17]]))
+    [guess] = chooser.answers_at(np.array([[40.35, 18.17]])).guesses()
     assert (guess.region, guess.variety, guess.latitude, guess.confidence) == ("Puglia", "Salentino", 40.35, None)
 
 

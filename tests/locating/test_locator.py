@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 
 from parlata import InputError, Locator, ModelError
 from parlata.lexicon.dictionary import Dictionary
-from parlata.locating import batching, words
+from parlata.locating.families import FAMILY_OF
 from parlata.locating.gazetteer import italy
 from parlata.locating.guess import FIELDS, Guess, Reason
 from parlata.locating.regions import REGIONS
+from parlata.locating.words import sampling
 from parlata.storage import Model
 
 locator = Locator()
@@ -74,6 +75,7 @@ def test_every_region_can_be_the_answer(region):
         ("Lu sule, lu mare, lu ientu", "Lecce", "Salentino"),
         ("Pòta, alùra 'ndóm a cà a mangià i casonsèi", "Bergamo", "Bergamasco"),
         ("Mandi frut, cemût stâstu vuê?", "Udine", "Friulian"),
+        ("Kalimera, pos istei? Simmeri ime kalò", "Calimera", "Griko"),
     ],
 )
 def test_names_the_town_and_the_variety(text, place, variety):
@@ -82,6 +84,7 @@ def test_names_the_town_and_the_variety(text, place, variety):
 
 def test_names_varieties_that_are_not_their_regions_own():
     assert locator("Chi ti ni pari di chistu steddu? No socu bonu").variety == "Gallurese"
+    assert locator("Si rri? U jam mirë, nani vete te shpia").variety == "Arbëresh"
     assert locator("Co vala pa? Bun dé a düc").variety == "Ladin"
 
 
@@ -94,6 +97,14 @@ def test_names_varieties_that_are_not_their_regions_own():
         ("Je ne sais pas ce qu'il veut faire de sa vie", Reason.FOREIGN),
         ("Eu não sei o que ele vai fazer amanhã", Reason.FOREIGN),
         ("Nu știu ce să fac cu mașina asta", Reason.FOREIGN),
+        ("Oghje ùn aghju micca travagliatu perchè ci hè una festa in paese", Reason.FOREIGN),
+        ("Avui no he pogut anar a treballar perquè plovia molt", Reason.FOREIGN),
+        ("Uèi ai pas pogut anar trabalhar perque plòu fòrça", Reason.FOREIGN),
+        ("Oz na poss jau betg vegnir, perquai ch'i plova", Reason.FOREIGN),
+        ("Hodie venire non possum quia pater meus aegrotat", Reason.FOREIGN),
+        ("Stasera pane carasau e culurgiones", Reason.STANDARD),
+        ("Passami la gruccia", Reason.STANDARD),
+        ("Ci vediamo staseta sotto casa", Reason.STANDARD),
         ("asdkjh sdfkjh qwpoeir zxmcnv", Reason.UNKNOWN),
         ("Привет, как у тебя дела сегодня?", Reason.UNKNOWN),
         ("", Reason.NO_WORDS),
@@ -103,15 +114,34 @@ def test_names_varieties_that_are_not_their_regions_own():
 def test_abstains_and_says_why(text, reason):
     guess = locator(text)
     assert guess.reason == reason
-    assert set(guess.to_dict().values()) == {None}
+    assert (guess.dialect_share is None) == (reason == Reason.NO_WORDS)
+    assert {value for name, value in guess.to_dict().items() if name != "pred_dialect_share"} == {None}
     assert guess.regions == guess.evidence == []
     assert locator(text, always=True).region in REGIONS
 
 
 def test_no_town_name_is_dialect():
-    assert not [
-        name for name, guess in zip(italy().town_names, locator.pipe(italy().town_names), strict=True) if guess.region
-    ]
+    names = italy().town_names
+    assert not [name for name, guess in zip(names, locator.pipe(names), strict=True) if guess.region]
+
+
+def test_a_dialect_near_to_other_languages_is_not_taken_for_one():
+    assert locator("Struca el boton par tornar a la pagina").region == "Veneto"
+    assert locator("Varda ƚa casa de ƚe tose").region == "Veneto"
+
+
+def test_a_set_phrase_outweighs_its_words():
+    guess = locator("Ieri abbiamo fatto filone")
+    assert (guess.family, guess.evidence[0].word) == ("Neapolitan", "fatto filone")
+    assert locator("Abbiamo fatto. Filone").reason
+
+
+def test_a_guess_has_a_family_and_a_share_of_dialect():
+    guess = locator(SICILIAN)
+    assert (guess.family, guess.family_iso) == ("Sicilian", "scn")
+    assert guess.family_confidence >= guess.confidence
+    assert guess.dialect_share > 0.5 > locator(f"{STANDARD[0]} {STANDARD[1]} {SICILIAN}").dialect_share > 0
+    assert {place.variety for place in italy().places} == set(FAMILY_OF)
 
 
 def test_place_names_do_not_outweigh_dialect():
@@ -120,8 +150,7 @@ def test_place_names_do_not_outweigh_dialect():
 
 def test_a_stray_dialect_word_does_not_place_a_long_document():
     assert locator("Che bischero").region == "Toscana"
-    document = " ".join([*STANDARD, *italy().town_names[:200], "Che bischero"])
-    assert locator(document).reason == Reason.STANDARD
+    assert locator(" ".join([*STANDARD[:2] * 200, "Che bischero"])).reason == Reason.STANDARD
 
 
 @pytest.mark.parametrize("step", [1, 7, 60])
@@ -186,13 +215,22 @@ def test_any_text_gets_a_sound_answer(text):
     assert guess.radius_km > 0
 
 
-def test_pooling_adds_up_weak_texts():
-    posts = ["Mo vengo", "Che ore sono?", "Na cosa sola", "Pe ora sto qua"]
-    assert not locator(posts[0]).region
+@given(st.sampled_from([ROMAN, VENETIAN, "Boia fauss che freddo."]), st.integers(0, 30), st.integers(0, 30))
+def test_neutral_text_adds_nothing(dialect, before, after):
+    posts, alone = [STANDARD[0]] * before + [dialect] + [STANDARD[1]] * after, locator(dialect)
+    for guess in locator.pool(posts), locator(". ".join(posts)):
+        assert (guess.place, guess.dialect_texts) == (alone.place, 1)
+        assert guess.confidence == pytest.approx(alone.confidence, abs=0.002)
+        assert [item.word for item in guess.evidence] == [item.word for item in alone.evidence]
+
+
+def test_texts_that_agree_outvote_a_stray_one():
+    posts = ["Nun ce la faccio più", "Che ore sono?", "Belin che caldo", "Annamo a magnà", "Ma che stai a dì"]
     guess = locator.pool(posts)
-    assert guess.region == "Lazio"
+    assert (guess.region, guess.dialect_texts) == ("Lazio", 4)
     assert all("\n".join(posts)[item.start : item.end] == item.word for item in guess.evidence)
-    assert locator.pool(posts[::-1] * 3) == guess
+    assert locator.pool(iter(posts[::-1])) == guess
+    assert locator.pool(list(BY_REGION.values())).reason == Reason.UNSURE
     assert locator.pool([]).reason == Reason.NO_WORDS
 
 
@@ -202,18 +240,51 @@ def test_authors_pool_the_same_in_a_batch(groups, always):
     assert [whole(guess) for guess in locator.engine.pool_each(groups, always)] == expected
 
 
-def test_a_text_longer_than_a_batch_is_read_in_pieces(monkeypatch):
-    text = f"{STANDARD[0]} " * 6 + SICILIAN
-    expected = locator(text)
-    for module in (batching, words):
-        monkeypatch.setattr(module, "BATCH_CHARACTERS", 100)
-    before, guess, after = locator.pipe([VENETIAN, text, ROMAN])
-    assert (before.region, guess.region, after.region) == ("Veneto", "Sicilia", "Lazio")
-    assert {item[:3] for item in guess.evidence} == {item[:3] for item in expected.evidence}
+def test_only_the_clearest_parts_of_a_large_author_are_kept(monkeypatch):
+    posts = [STANDARD[0]] * 40 + [f"{STANDARD[1]} " * 9 + SICILIAN] + [STANDARD[0]] * 40
+    expected = locator.pool(posts)
+    monkeypatch.setattr(sampling, "BATCH_CHARACTERS", 300)
+    monkeypatch.setattr(sampling, "PIECE_CHARACTERS", 200)
+    guess = locator.pool(posts)
+    assert (guess, guess.evidence) == (expected, expected.evidence)
+    assert guess.region == "Sicilia"
 
 
-def test_where_ranks_places():
+def test_a_text_with_no_spaces_is_read_in_pieces():
+    assert locator("x" * 100_000 + f" {SICILIAN}").region == "Sicilia"
+
+
+def test_where_shows_use_and_not_the_size_of_cities():
     assert locator.where("belin")[0][0].name == "Genova"
+    assert locator.where("guaglione")[0][0].region == "Campania"
+    shares = {place.name: share for place, share in locator.where("cocomero")}
+    assert shares["Firenze"] < 2 * shares["Roma"] and shares["Roma"] > 3 * shares["Torino"]
+    assert sum(shares.values()) == pytest.approx(1)
+    assert len({share for _, share in locator.where("tavolo")}) == 1
+
+
+@pytest.mark.parametrize(
+    ("place", "against", "word", "italian"),
+    [
+        ("Livorno", None, "vaini", "soldi"),
+        ("leghorn", "Pisa", "boia", "accidenti"),
+        ("VENETO", None, "xe", "è"),
+        ("Salentino", "Barese", "sciamu", "andiamo"),
+        ("Roma", "Lazio", "er", "il"),
+    ],
+)
+def test_a_place_lists_its_words(place, against, word, italian):
+    markers = locator.words(place, against)
+    assert (word, italian) in [marker[:2] for marker in markers]
+    assert [marker.score for marker in markers] == sorted((marker.score for marker in markers), reverse=True)
+
+
+@pytest.mark.parametrize(
+    ("places", "message"), [(["Livrono"], "did you mean Livorno"), (["Roma", "Rome"], "one dialect")]
+)
+def test_places_that_cannot_be_compared_are_named(places, message):
+    with pytest.raises(InputError, match=message):
+        locator.words(*places)
 
 
 def test_pipe_is_lazy():

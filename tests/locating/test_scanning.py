@@ -3,10 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from parlata.locating.batching import BATCH_CHARACTERS, pieces
 from parlata.locating.words.arrays import Index, bounds_of, distinct, firsts, softmax, sum_rows, totals
-from parlata.locating.words.ngrams import longest_prefixes, prefixes, scales, windows
-from parlata.locating.words.scanning import Scan
+from parlata.locating.words.ngrams import longest_prefixes, loose_keys, prefixes, scales, windows
+from parlata.locating.words.scanning import LONGEST_PASSAGE, Scan
 from parlata.locating.words.units import MOST_STEPS
 
 
@@ -85,12 +84,10 @@ def test_firsts_and_sums_agree_with_loops(items):
     items.sort(key=lambda item: item[0])
     owners, rows = np.array(items, int).reshape(-1, 2).T
     assert firsts(rows, owners).tolist() == [item not in items[:at] for at, item in enumerate(items)]
-    table, weights = np.arange(-5, 5, dtype=np.int16).reshape(5, 2) * 12, rows % 3
+    table = np.arange(-5, 5, dtype=np.int16).reshape(5, 2) * 12
     bounds = bounds_of(np.bincount(owners, minlength=4))
     assert totals(rows, bounds).tolist() == [rows[owners == owner].sum() for owner in range(4)]
-    assert sum_rows(table, rows, weights, bounds).tolist() == [
-        (weights[owners == owner] @ table[rows[owners == owner]]).tolist() for owner in range(4)
-    ]
+    assert sum_rows(table, rows, bounds).tolist() == [table[rows[owners == own]].sum(0).tolist() for own in range(4)]
 
 
 @given(st.lists(st.integers(0, 20)))
@@ -124,18 +121,31 @@ def test_ngrams_agree_with_slices(words):
     assert scales(bounds) ** -2 == pytest.approx([4 * len(word) + 2 for word in words])
 
 
-@pytest.mark.parametrize("count", [65, 66, 130, 999])
+@pytest.mark.parametrize("count", [260, 261, 520, 3999])
 def test_long_sums_do_not_overflow(count):
-    sums = sum_rows(
-        np.full((1, 1), MOST_STEPS, np.int16), np.zeros(count, int), np.full(count, 4), np.array([0, count])
-    )
-    assert (sums + sums).item() == 8 * MOST_STEPS * count
+    sums = sum_rows(np.full((1, 1), MOST_STEPS, np.int16), np.zeros(count, int), np.array([0, count]))
+    assert (sums + sums).item() == 2 * MOST_STEPS * count
 
 
-def test_pieces_are_bounded_and_cut_at_spaces():
-    text = "parola " * BATCH_CHARACTERS
-    assert " ".join(pieces(text)) == text
-    assert max(map(len, pieces(text + "x" * 3 * BATCH_CHARACTERS))) <= BATCH_CHARACTERS
+def loose(word):
+    return loose_keys(*windows(Scan([word]), np.arange(1))).item()
+
+
+@pytest.mark.parametrize("spellings", ["guaglione guaglion guaglionë gguaglione", "boja boia", "accattà akkatà acata"])
+def test_lay_spellings_share_a_loose_key(spellings):
+    assert len(set(map(loose, spellings.split()))) == 1
+
+
+def test_other_words_do_not():
+    assert len(set(map(loose, ["gatto", "gotto", "gattino", "atto", "tagga", "fatto"]))) == 6
+
+
+@given(st.lists(st.text("ab .!?\n3", max_size=120), min_size=1, max_size=4))
+def test_passages_part_each_text_and_are_short(texts):
+    scan = Scan(texts)
+    passages, bounds = scan.passages()
+    assert all(0 < size <= LONGEST_PASSAGE for size in np.diff(passages))
+    assert np.diff(passages[bounds]).tolist() == np.bincount(scan.owners, minlength=len(texts)).tolist()
 
 
 def test_pasted_markup_leaves_each_word_in_its_own_text():

@@ -75,7 +75,7 @@ def test_the_page_links_each_circle_to_its_posts_as_text(tmp_path, read_page):
 def test_a_word_stays_text(word, tmp_path, read_page):
     for name in ("word.html", "word.svg", "word.png"):
         write_word_map(word, distribution("Milano"), tmp_path / name)
-    assert f"Where “{label(word)}” belongs" in read_page(tmp_path / "word.html").texts
+    assert f"Where “{label(word)}” is used" in read_page(tmp_path / "word.html").texts
     assert ElementTree.parse(tmp_path / "word.svg").getroot().tag.endswith("svg")
 
 
@@ -125,17 +125,36 @@ def test_a_page_with_no_texts_says_why(options, tmp_path):
 def test_the_command_maps_a_word(tmp_path, read_page):
     run("map", "--word", "belin", "-o", tmp_path / "word.html")
     texts = read_page(tmp_path / "word.html").texts
-    assert texts[texts.index("Probability") + 2] == "Liguria"
+    assert texts[texts.index("Share") + 2] == "Liguria"
+
+
+def test_several_words_each_get_a_map_under_one_title(tmp_path, read_page):
+    for name in "words.html", "words.svg", "words.pdf":
+        run("map", "--word", "belin", "--word", "schei", "--title", AWKWARD, "-o", tmp_path / name)
+    texts = read_page(tmp_path / "words.html").texts
+    assert AWKWARD in texts
+    assert [texts[at + 2] for at, text in enumerate(texts) if text == "Share"] == ["Liguria", "Veneto"]
+    assert all(name in (tmp_path / "words.svg").read_text() for name in ("belin", "Genova", "schei"))
+    assert (tmp_path / "words.pdf").read_bytes().startswith(b"%PDF")
+
+
+@pytest.mark.parametrize(("column", "key"), [("Forma", ["cocomero", "anguria", "(blank)"]), ("età", ["Mean età"])])
+def test_posts_are_coloured_by_a_column(column, key, tmp_path):
+    table = "text,comune,forma,età\na,Roma,cocomero,20.5\nb,Roma,anguria,31\nc,Milano,anguria,\nd,Bari,,70\n"
+    run("map", "-o", tmp_path / "map.svg", "--colour", column, "--title", "Frutta", input=table)
+    drawn = (tmp_path / "map.svg").read_text()
+    assert all(f"<!-- {text} -->" in drawn for text in [*key, "Frutta", "4 posts"])
 
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["in.csv", "-o", "map.jpg"], r"\.html or \.png or \.svg"),
+        (["in.csv", "-o", "map.jpg"], r"\.html or \.pdf or \.png or \.svg"),
         (["in.csv", "-o", "map.png"], "No row has coordinates"),
         (["in.csv", "--word", "daje", "-o", "map.png"], "either files or --word"),
         (["in.csv", "--model", "mine", "-o", "map.png"], "only serves --word"),
         (["--word", "tavolo", "-o", "map.png"], "no place for 'tavolo'"),
+        (["--word", "daje", "--colour", "id", "-o", "map.png"], "only serves a map of posts"),
         (["--word", "", "-o", "map.png"], "no place for ''"),
     ],
 )

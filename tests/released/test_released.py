@@ -7,11 +7,13 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from parlata import Tagger
+from parlata import Locator, Tagger
 from parlata.cli import app
+from parlata.formats.posts import Post
 from parlata.lexicon.cascade import Lexicon
 from parlata.lexicon.dictionary import Dictionary
 from parlata.storage import BUNDLED, FORMAT_VERSION, load_model
+from parlata.training.locator import train_locator
 from parlata.training.tagger.profiles import is_current
 
 FOLDER = Path(__file__).parent / "format-1"
@@ -37,8 +39,16 @@ def test_a_tagger_scores_as_it_did(engine, expected):
 
 
 def test_a_locator_scores_as_it_did():
+    """Its evidence is weighed by today's formula, which may move a post or two."""
     found = json.loads(run("evaluate", "locator", FOLDER / "test.csv", "--model", FOLDER / "words", "--json"))
-    assert [found[name] for name in ("mean_km", "macro_f1", "answered")] == [310.0, 0.467, 0.867]
+    assert [found[name] for name in ("mean_km", "macro_f1", "answered")] == pytest.approx([310, 0.467, 0.867], rel=0.1)
+
+
+def test_a_locator_maps_and_lists_its_words_and_is_a_base():
+    model = load_model(FOLDER / "words", "locator")
+    [marker] = Locator(model).words("Veneto", most=1)
+    assert Locator(model).where(marker.word)[0][0].region == "Veneto"
+    assert Locator(train_locator([Post("zorbak mirlon", "Molise")] * 9, model))("zorbak mirlon").region == "Molise"
 
 
 @pytest.mark.parametrize("engine", ["vest", "network"])

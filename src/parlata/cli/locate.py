@@ -69,5 +69,5 @@ def command(
     options = Options(reading, always, prefix, explain, plain_csv, len(plan.paths) > 1 or bool(reading.folders))
     job = locate_job(locator, form, options, plan.alone, pooled=bool(by))
     typed = Table.of_texts("-t", plan.texts)
-    regroup = partial(pool_batches, by=by) if by else iter
+    regroup = partial(pool_batches, by=by, pool=partial(locator.pool, always=always)) if by else iter
     plan.run(job, form, "Locating", row_batches(typed, None, BATCH_BYTES, alone=True), regroup)

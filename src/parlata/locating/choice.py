@@ -5,17 +5,20 @@ from itertools import pairwise
 
 import numpy as np
 
+from parlata.locating.families import FAMILY_OF
 from parlata.locating.gazetteer import Gazetteer
 from parlata.locating.geometry import distance_table, nearest
-from parlata.locating.guess import FIELDS, Answers, Evidence, Guess, Ranking
+from parlata.locating.guess import FIELDS, Answers, Place, Ranking
 
 COVERAGE = 0.8
 # Beyond this distance one miss is as bad as another, so a far rival cannot pull the point towards itself.
 FAR_KM = 300
+# A place of another family counts as less near, or an enclave would be the answer for the land around it.
+OTHER_FAMILY = 0.85
 LEAST_RADIUS_KM, RINGS = 7, 32
 # Products and sums of whole numbers below 2**24 are exact in float32, so no answer depends on its batch.
 _WHOLE, _SHARE = 2**14, 2**9
-_THOUSANDTHS = (np.arange(1001) / 1000).astype(object)
+_THOUSANDTHS = np.array([*(np.arange(1001) / 1000).tolist(), None])
 
 
 class Chooser:
@@ -31,17 +34,17 @@ class Chooser:
         regions = dict.fromkeys(place.region for place in gazetteer.places if place.region)
         members = np.array([[place.region == region for region in regions] for place in gazetteer.places])
         self._rankings = Ranking(gazetteer.places, moves), Ranking(list(regions), members)
-        self._fields = np.array(
-            [(p.region, p.latitude, p.longitude, p.name, p.variety, None, None, None) for p in gazetteer.places], object
-        )
+        self._fields = np.array([_fields_at(place) for place in gazetteer.places], object)
+        families = self._fields[:, FIELDS.index("family")]
+        self._kin = ((families[:, None] == families) & families.astype(bool)).astype(np.float32)
         self._distances = distance_table(gazetteer.points, gazetteer.town_points).astype(np.float32)
-        self._members, self._nearness = _candidates(gazetteer, self._distances, moves)
+        self._members, self._nearness = _candidates(gazetteer, self._distances, moves, self._kin)
         self._radii = np.ceil(np.geomspace(LEAST_RADIUS_KM, np.nanmax(self._distances) + 1, RINGS))
         self._radius_fields = np.array([*self._radii.tolist(), None])
         self._moves, self._within = moves, dict[int, np.ndarray]()
 
-    def guesses(self, odds: np.ndarray, explain: Callable[[int], list[Evidence]] | None = None) -> list[Guess]:
-        """A guess for each row, which is in proportion to the places' probabilities. `explain` gives its evidence."""
+    def answers(self, odds: np.ndarray) -> Answers:
+        """An answer for each row, which is in proportion to the places' probabilities."""
         mass = np.multiply(odds, _WHOLE / np.einsum("ij->i", odds)[:, None], dtype=np.float32)
         by_region = np.rint(mass, out=mass) @ self.gazetteer.membership
         regions, totals = by_region.argmax(axis=1), np.einsum("ij->i", by_region)
@@ -49,38 +52,47 @@ class Chooser:
         confidence = np.rint(by_region[np.arange(len(mass)), regions] / totals * 1000).astype(np.intp)
         fields = self._fields.take(centres, axis=0)
         fields[:, FIELDS.index("confidence")] = _THOUSANDTHS.take(confidence)
-        fields[:, FIELDS.index("radius_km")] = self._radius_fields.take(self._rings(mass, totals, centres))
-        return Answers(fields, odds, *self._rankings, explain).guesses()
+        masses = _grouped_products(mass, centres, self._shares_within)
+        enough = masses[:, :RINGS] >= (COVERAGE * _SHARE * totals)[:, None]
+        rings = np.where(enough[:, -1], enough.argmax(axis=1), RINGS)
+        fields[:, FIELDS.index("radius_km")] = self._radius_fields.take(rings)
+        kin = np.rint(masses[:, RINGS] / totals * 1000).astype(np.intp)
+        kin[self._kin.diagonal().take(centres) == 0] = -1
+        fields[:, FIELDS.index("family_confidence")] = _THOUSANDTHS.take(kin)
+        return Answers(fields, odds, *self._rankings)
 
-    def guesses_at(self, points: np.ndarray) -> list[Guess]:
-        """A guess for each bare point, named after the nearest town. It has no confidence or radius."""
+    def answers_at(self, points: np.ndarray) -> Answers:
+        """An answer for each bare point, named after the nearest town. It has no confidence or radius."""
         towns = nearest(points, self.gazetteer.town_points)
-        places = [self.gazetteer.places[index] for index in self.gazetteer.town_places[towns]]
-        rounded = np.asarray(points, np.float64).round(4).tolist()
-        return [
-            Guess(place.region, latitude, longitude, self.gazetteer.town_names[town], place.variety)
-            for (latitude, longitude), town, place in zip(rounded, towns, places, strict=True)
-        ]
-
-    def _rings(self, mass: np.ndarray, totals: np.ndarray, centres: np.ndarray) -> np.ndarray:
-        """The number of the least radius that holds enough of each row, or `RINGS` if none does."""
-        enough = _grouped_products(mass, centres, self._shares_within) >= (COVERAGE * _SHARE * totals)[:, None]
-        return np.where(enough[:, -1], enough.argmax(axis=1), RINGS)
+        fields = self._fields.take(self.gazetteer.town_places[towns], axis=0)
+        fields[:, [FIELDS.index("latitude"), FIELDS.index("longitude")]] = np.asarray(points, np.float64).round(4)
+        fields[:, FIELDS.index("place")] = [self.gazetteer.town_names[town] for town in towns]
+        return Answers(fields)
 
     def _shares_within(self, centre: int) -> np.ndarray:
-        """How much of each place (rows) lies within each radius (columns) of a centre."""
+        """How much of each place (rows) lies within each radius (columns) of a centre and, last, in its family."""
         if centre not in self._within:
             shares = np.zeros((len(self.gazetteer.places), RINGS + 1))
             rings = np.searchsorted(self._radii, self._distances[centre])
             np.add.at(shares, (self.gazetteer.town_places, rings), self.gazetteer.town_shares)
-            self._within[centre] = np.rint(self._moves @ shares[:, :-1].cumsum(axis=1) * _SHARE).astype(np.float32)
+            within = np.rint(self._moves @ shares[:, :-1].cumsum(axis=1) * _SHARE)
+            self._within[centre] = np.column_stack([within, self._kin[centre]]).astype(np.float32)
         return self._within[centre]
 
 
-def _candidates(gazetteer: Gazetteer, distances: np.ndarray, moves: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _fields_at(place: Place) -> list[object]:
+    family, iso = FAMILY_OF.get(place.variety, (None, None))
+    known = place._asdict() | {"place": place.name, "family": family, "family_iso": iso}
+    return list(map(known.get, FIELDS))
+
+
+def _candidates(
+    gazetteer: Gazetteer, distances: np.ndarray, moves: np.ndarray, kin: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """For each region, its places, repeated to one number, and how near each place (rows) is to those (columns)."""
     towns = np.fmax(FAR_KM - distances, 0) * gazetteer.town_shares
     nearness = moves @ np.transpose([np.bincount(gazetteer.town_places, row, len(moves)) for row in towns])
+    nearness *= np.where(kin > 0, 1, OTHER_FAMILY)
     most = np.bincount(gazetteer.place_regions).max()
     members = np.array([np.resize(np.flatnonzero(column), most) for column in gazetteer.membership.T])
     return members, np.rint(nearness[:, members].swapaxes(0, 1)).astype(np.float32, order="C")

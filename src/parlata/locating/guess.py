@@ -12,8 +12,11 @@ import numpy as np
 
 from parlata.markup import notebook_box, table
 
-COLUMNS = ("region", "latitude", "longitude", "place", "variety", "confidence", "radius_km", "evidence")
-FIELDS = (*COLUMNS[:-1], "reason")
+_PLACED = ("region", "latitude", "longitude", "place", "variety", "confidence", "radius_km")
+_FAMILY = ("family", "family_confidence", "family_iso")
+COLUMNS = (*_PLACED, "evidence", *_FAMILY, "dialect_share")
+FIELDS = (*_PLACED, "reason", *_FAMILY, "dialect_share", "dialect_texts")
+AMOUNTS = slice(-2, None)  # the fields that say how much dialect there is, which an abstention has too
 _SHOWN_WORDS = 10
 
 
@@ -45,6 +48,15 @@ class Evidence(NamedTuple):
     end: int
     weight: float  # what it adds to the log odds of the answer
     area: str  # the region where it is at home
+
+
+class Marker(NamedTuple):
+    """A word that marks a place."""
+
+    word: str
+    italian: str | None
+    ratio: float  # how many times commoner it is there
+    score: float  # the log-likelihood that it is commoner there, which ranks the words
 
 
 class Ranking:
@@ -81,7 +93,7 @@ def _field(name: str) -> Any:
 
 
 class Guess:
-    """Where a text's way of writing belongs. When the locator abstains, `reason` says why and the rest is empty."""
+    """Where a text's way of writing belongs. When the locator abstains, `reason` says why and there is no place."""
 
     __slots__ = ("_answers", "_row")
     region: str | None = _field("region")
@@ -92,6 +104,11 @@ class Guess:
     confidence: float | None = _field("confidence")  # the probability that the region is right
     radius_km: float | None = _field("radius_km")  # holds the true place four times in five
     reason: Reason | None = _field("reason")
+    family: str | None = _field("family")  # of the variety
+    family_confidence: float | None = _field("family_confidence")
+    family_iso: str | None = _field("family_iso")  # ISO 639-3
+    dialect_share: float | None = _field("dialect_share")  # of the words
+    dialect_texts: int | None = _field("dialect_texts")  # how many of the pooled texts had dialect
 
     def __init__(
         self,
@@ -103,8 +120,14 @@ class Guess:
         confidence: float | None = None,
         radius_km: float | None = None,
         reason: Reason | None = None,
+        family: str | None = None,
+        family_confidence: float | None = None,
+        family_iso: str | None = None,
+        dialect_share: float | None = None,
+        dialect_texts: int | None = None,
     ) -> None:
-        values = (region, latitude, longitude, place, variety, confidence, radius_km, reason)
+        placed = (region, latitude, longitude, place, variety, confidence, radius_km)
+        values = (*placed, reason, family, family_confidence, family_iso, dialect_share, dialect_texts)
         self._answers, self._row = Answers(np.array([values], object)), 0
 
     @property
@@ -123,11 +146,11 @@ class Guess:
         return self._ranked(self._answers.regions)
 
     def to_dict(self, prefix: str = "pred_") -> dict[str, Any]:
-        """The output columns, all None on abstention. Evidence is a list of dicts."""
-        values = self._values()
-        values[-1] = (
+        """The output columns, all None on abstention but the share. Evidence is a list of dicts."""
+        values = self._values()[:-1]
+        values[len(_PLACED)] = (
             None
-            if values[-1]
+            if values[len(_PLACED)]
             else [
                 {"word": word, "start": start, "end": end, "weight": weight, "area": area}
                 for word, start, end, weight, area in self.evidence
@@ -158,6 +181,7 @@ class Guess:
             return notebook_box(f"<p>No answer: {self.reason}.</p>")
         facts = {
             "Variety": self.variety,
+            "Family": self.family,
             "Place": self.place,
             "Region": self.region,
             "Confidence": self.confidence and f"{self.confidence:.0%}",

@@ -8,7 +8,7 @@ from typing import Protocol, Self
 
 from parlata.errors import ModelError
 from parlata.locating.batching import batches
-from parlata.locating.guess import Guess, Place
+from parlata.locating.guess import Guess, Marker, Place
 from parlata.storage import BUNDLED, Model, load_model
 
 ENGINES = ("words", "encoder")
@@ -20,11 +20,17 @@ class LocatorEngine(Protocol):
     def locate(self, texts: Sequence[str], always: bool) -> list[Guess]:
         """A guess for each text."""
 
-    def pool(self, texts: Sequence[str], always: bool) -> Guess:
+    def pool(self, texts: Iterable[str], always: bool) -> Guess:
         """One guess for texts that have one author."""
 
     def pool_each(self, groups: Sequence[Sequence[str]], always: bool) -> list[Guess]:
         """Like `pool`, for a batch of authors who each have a text."""
+
+    def where(self, word: str) -> list[tuple[Place, float]]:
+        """See `Locator.where`."""
+
+    def words(self, place: str, against: str | None, most: int) -> list[Marker]:
+        """See `Locator.words`."""
 
 
 class Locator:
@@ -50,9 +56,13 @@ class Locator:
         return chain.from_iterable(self.engine.locate(batch, always) for batch in batches(texts))
 
     def pool(self, texts: Iterable[str], always: bool = False) -> Guess:
-        """One answer for all the texts of an author or a document."""
-        return self.engine.pool([text for batch in batches(texts) for text in batch], always)
+        """One answer for all the texts of an author or a document. Those with no dialect add nothing."""
+        return self.engine.pool(chain.from_iterable(batches(texts)), always)
 
     def where(self, word: str) -> list[tuple[Place, float]]:
-        """Where a word or phrase belongs: every place with its probability, likeliest first."""
-        return self(word, always=True).places
+        """Where a word or phrase is used: each place's share of its uses if all wrote as much, the largest first."""
+        return self.engine.where(word)
+
+    def words(self, place: str, against: str | None = None, most: int = 30) -> list[Marker]:
+        """The words that mark a town, variety, family or region, against another or against all the rest."""
+        return self.engine.words(place, against, max(most, 0))

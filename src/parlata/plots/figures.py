@@ -21,8 +21,11 @@ from parlata.plots import outline
 
 INK, GREY, LAND, BORDER, RED, BLUE = "#1f2328", "#656d76", "#f3f0e8", "#b9b3a4", "#c8372d", "#2f6690"
 ITALY = np.array([(35.3, 6.4), (47.3, 18.8)])  # the south-west and north-east corners
+MAP_FORMATS = ("html", "pdf", "png", "svg")
+_UNDATED: dict[str, Any] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _STYLE: dict[str, Any] = {
     "text.parse_math": False,  # users' $ signs are not formulas
+    "pdf.fonttype": 42,  # TrueType, since journals refuse the default
     "svg.hashsalt": "parlata",
     "figure.constrained_layout.use": True,
     "figure.constrained_layout.h_pad": 0.1,
@@ -85,13 +88,13 @@ def output_format(path: Path, formats: tuple[str, ...]) -> str:
 
 @styled()
 def render(figure: Figure, format: str) -> bytes:
-    """A figure as the content of a PNG or SVG file."""
+    """A figure as the content of a PDF, PNG or SVG file."""
     content = BytesIO()
-    figure.savefig(content, format=format, metadata={"Date": None} if format == "svg" else None)
+    figure.savefig(content, format=format, metadata=_UNDATED.get(format))
     return content.getvalue()
 
 
 def save_figure(figure: Figure, path: Path) -> None:
-    content = render(figure, output_format(path, ("png", "svg")))
+    content = render(figure, output_format(path, ("pdf", "png", "svg")))
     with atomic_output(path) as file:
         file.write(content)

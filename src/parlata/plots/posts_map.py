@@ -15,7 +15,19 @@ from matplotlib.figure import Figure
 from parlata.errors import InputError
 from parlata.formats.posts import Post
 from parlata.markup import table
-from parlata.plots.figures import RED, credit, draw_italy, label, output_format, render, save_figure, styled
+from parlata.plots.colouring import Colouring
+from parlata.plots.figures import (
+    GREY,
+    MAP_FORMATS,
+    RED,
+    credit,
+    draw_italy,
+    label,
+    output_format,
+    render,
+    save_figure,
+    styled,
+)
 from parlata.plots.page import write_page
 
 MAX_SPOTS = 1500
@@ -37,17 +49,22 @@ class Spot:
         return label(places.most_common(1)[0][0]) + (" and nearby" if len(places) > 1 else "")
 
 
-def write_posts_map(posts: Sequence[Post], points: np.ndarray, path: Path) -> None:
-    """Draw posts as HTML, PNG or SVG. `points` has each one's latitude and longitude, or NaN."""
-    format, spots = output_format(path, ("html", "png", "svg")), find_spots(posts, points)
+def write_posts_map(
+    posts: Sequence[Post], points: np.ndarray, path: Path, title: str | None = None, colour_by: str | None = None
+) -> None:
+    """Draw posts as HTML, PDF, PNG or SVG. `points` has each one's latitude and longitude, or NaN."""
+    format, spots = output_format(path, MAP_FORMATS), find_spots(posts, points)
     if not spots:
         raise InputError("No row has coordinates or a known town: map a file that 'parlata locate' wrote")
     mapped = sum(len(spot.posts) for spot in spots)
-    title = _posts(mapped) + (f" on the map, {len(posts) - mapped:,} with no place" if mapped < len(posts) else "")
+    counted = _posts(mapped) + (f" on the map, {len(posts) - mapped:,} with no place" if mapped < len(posts) else "")
+    colouring = None if colour_by is None else Colouring([post for spot in spots for post in spot.posts], colour_by)
+    heading = [counted] if title is None else [label(title, 120), counted]
     if format == "html":
-        write_page(title, _body(spots), path)
+        lead = "".join(f"<p>{line}</p>" for line in heading[1:])
+        write_page(heading[0], lead + _body(spots, colouring), path)
     else:
-        save_figure(posts_figure(spots, title), path)
+        save_figure(posts_figure(spots, "\n".join(heading), colouring=colouring), path)
 
 
 def find_spots(posts: Sequence[Post], points: np.ndarray) -> list[Spot]:
@@ -64,7 +81,9 @@ def find_spots(posts: Sequence[Post], points: np.ndarray) -> list[Spot]:
 
 
 @styled()
-def posts_figure(spots: Sequence[Spot], title: str = "", linked: bool = False) -> Figure:
+def posts_figure(
+    spots: Sequence[Spot], title: str = "", linked: bool = False, colouring: Colouring | None = None
+) -> Figure:
     figure = Figure((7, 9))
     axes = figure.subplots()
     points = np.array([spot.point for spot in spots])
@@ -72,7 +91,12 @@ def posts_figure(spots: Sequence[Spot], title: str = "", linked: bool = False) -
     unit = min(_SINGLE, _LARGEST / counts.max(), _LARGEST * 16 / counts.sum())
     draw_italy(axes, points)
     scatter = partial(axes.scatter, color=RED, alpha=0.6, edgecolors="white", linewidths=0.5, zorder=2, clip_on=False)
-    circles = scatter(points[:, 1], points[:, 0], np.maximum(counts * unit, _SMALLEST))
+    areas = np.maximum(counts * unit, _SMALLEST)
+    circles = scatter(points[:, 1], points[:, 0], areas)
+    if colouring:
+        circles.set_alpha(0)  # they stay, to be selected
+        colouring.draw(axes, points, areas, [spot.posts for spot in spots])
+        scatter = partial(scatter, color=GREY)
     if linked:
         circles.set_urls([f"#spot{number}" for number in range(len(spots))])
     steps = [step * 10**power for power in range(9) for step in (1, 2, 5) if step * 10**power <= counts.max()]
@@ -83,12 +107,12 @@ def posts_figure(spots: Sequence[Spot], title: str = "", linked: bool = False) -
     return figure
 
 
-def _body(spots: Sequence[Spot]) -> str:
+def _body(spots: Sequence[Spot], colouring: Colouring | None) -> str:
     def link(match: re.Match[str]) -> str:
         spot = spots[int(match[1])]
         return f'<a href="#spot{match[1]}"><title>{escape(spot.name)}: {_posts(len(spot.posts))}</title>'
 
-    svg = render(posts_figure(spots, linked=True), "svg").decode()
+    svg = render(posts_figure(spots, linked=True, colouring=colouring), "svg").decode()
     svg = re.sub(r'<a xlink:href="#spot(\d+)"[^>]*>', link, svg[svg.index("<svg") :])
     regions = Counter(post.region for spot in spots for post in spot.posts if post.region)
     total = sum(len(spot.posts) for spot in spots)

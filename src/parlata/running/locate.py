@@ -74,19 +74,26 @@ def _locate(locator: Locator, options: Options, encode: Callable[[Batch], Chunk]
 
 
 def _pool(
-    locator: Locator, options: Options, encode: Callable[[Batch], Chunk], groups: tuple[Batch, list[list[str]]]
+    locator: Locator, options: Options, encode: Callable[[Batch], Chunk], groups: tuple[Batch, list[list[str] | Guess]]
 ) -> Chunk:
-    batch, texts = groups
-    return encode(_answered(batch, locator.engine.pool_each(texts, options.always), options))
+    """A group that was too large to hold comes with its guess."""
+    batch, members = groups
+    found = iter(locator.engine.pool_each([texts for texts in members if isinstance(texts, list)], options.always))
+    guesses = [own if isinstance(own, Guess) else next(found) for own in members]
+    return encode(_answered(batch, guesses, options, pooled=True))
 
 
-def _answered(batch: Batch, guesses: Iterable[Guess], options: Options) -> Batch:
+def _answered(batch: Batch, guesses: Iterable[Guess], options: Options, pooled: bool = False) -> Batch:
     prefix = options.prefix
-    answers = [prefix + name for name in (*COLUMNS, *(("reason", "regions") if options.explain else ()))]
+    answers = [
+        prefix + name for name in (*COLUMNS, *["dialect_texts"] * pooled, *["reason", "regions"] * options.explain)
+    ]
     if taken := [name for name in answers if name in batch.columns]:
         raise InputError(f"{batch.table} already has a column {taken[0]!r}: give the answers another --prefix")
     for row, guess in zip(batch.rows, unless_blank(batch.texts, guesses), strict=True):
         row |= guess.to_dict(prefix)
+        if pooled:
+            row[prefix + "dialect_texts"] = guess.dialect_texts or 0
         if options.explain:
             row |= _explanation(guess, prefix)
     return replace(batch, prefix=prefix, answers=answers)

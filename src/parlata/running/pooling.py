@@ -2,43 +2,48 @@
 
 import pickle
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from itertools import chain, count, groupby
 from typing import Any, NamedTuple
 
 from parlata.batching import gather
-from parlata.errors import InputError, ParlataError
+from parlata.errors import ParlataError
 from parlata.formats.cells import to_text
 from parlata.formats.columns import cell_at, find_column, leaves, require_column
 from parlata.formats.writers.chunks import Batch
+from parlata.locating.guess import Guess
 
-GROUP_LIMIT = 20_000_000  # characters
 BATCH_CHARACTERS = 200_000
+Pool = Callable[[Iterable[str]], Guess]
 
 
 class Group(NamedTuple):
     value: Any
-    texts: list[str]
+    rows: int
+    sample: str  # its longest text, or one of them
+    members: list[str] | Guess  # its texts or, if they are more than a batch, their answer
 
 
-def pool_batches(batches: Iterable[Batch], by: str) -> Iterator[tuple[Batch, list[list[str]]]]:
-    """A row for each value of a column, in order of first appearance, and the texts that go with each."""
+def pool_batches(batches: Iterable[Batch], by: str, pool: Pool) -> Iterator[tuple[Batch, list[list[str] | Guess]]]:
+    """A row for each value of a column, in order of first appearance, and the members of each."""
     counted = "row_count" if by == "rows" else "rows"
     batches = iter(batches)
     opening, first = next(batches), 1
-    for groups in gather(
-        _groups(chain([opening], batches), by), lambda group: sum(map(len, group.texts)), BATCH_CHARACTERS
-    ):
-        rows = [{by: group.value, counted: len(group.texts)} for group in groups]
+    for groups in gather(_groups(chain([opening], batches), by, pool), _size, BATCH_CHARACTERS):
+        rows = [{by: group.value, counted: group.rows} for group in groups]
         numbers = list(range(first, first + len(rows)))
-        samples = [max(group.texts, key=len) for group in groups]
+        samples = [group.sample for group in groups]
         batch = Batch("The pooled table", [by, counted], rows, numbers, samples, numbers, True, by, opening.style)
-        yield batch, [group.texts for group in groups]
+        yield batch, [group.members for group in groups]
         first += len(rows)
 
 
-def _groups(batches: Iterable[Batch], by: str) -> Iterator[Group]:
+def _size(group: Group) -> int:
+    return sum(map(len, group.members)) + group.rows if isinstance(group.members, list) else len(group.sample)
+
+
+def _groups(batches: Iterable[Batch], by: str, pool: Pool) -> Iterator[Group]:
     try:
         with closing(sqlite3.connect("")) as database:  # a temporary file
             database.execute("CREATE TABLE texts (number INTEGER PRIMARY KEY, key, value, text)")
@@ -49,7 +54,7 @@ def _groups(batches: Iterable[Batch], by: str) -> Iterator[Group]:
                 "SELECT min(number) OVER (PARTITION BY key) AS first, value, text FROM texts ORDER BY first, number"
             )
             for _, members in groupby(ordered, lambda member: member[0]):
-                yield _group(members, by)
+                yield _group(members, pool)
     except sqlite3.OperationalError as error:
         raise ParlataError(f"Cannot pool the rows ({error}): point TMPDIR at a folder with room") from error
 
@@ -65,12 +70,14 @@ def _keyed(batch: Batch, by: str, numbers: Iterator[int]) -> Iterator[tuple[int,
         yield number, to_text(value).strip() or number, pickle.dumps(value), text
 
 
-def _group(members: Iterator[tuple[int, bytes, str]], by: str) -> Group:
+def _group(members: Iterator[tuple[int, bytes, str]], pool: Pool) -> Group:
     _, value, text = next(members)
-    group, size = Group(pickle.loads(value), [text]), len(text)
-    for _, _, text in members:
-        group.texts.append(text)
-        size += len(text) + 1
-        if size > GROUP_LIMIT:
-            raise InputError(f"{by} {group.value!r:.40} has over {GROUP_LIMIT:,} characters: pool by a finer column")
-    return group
+    others, texts, size = (text for _, _, text in members), [text], len(text)
+    while size <= BATCH_CHARACTERS and (following := next(others, None)) is not None:
+        texts.append(following)
+        size += len(following) + 1
+    if size <= BATCH_CHARACTERS:
+        return Group(pickle.loads(value), len(texts), max(texts, key=len), texts)
+    rows = count()
+    guess = pool(text for text, _ in zip(chain(texts, others), rows, strict=False))
+    return Group(pickle.loads(value), next(rows), max(texts, key=len), guess)

@@ -50,13 +50,13 @@ def test_regression_learns(point_model, posts, recipe):
 
 
 def test_a_point_has_a_region_but_no_confidence(point_model):
-    guess = Locator(point_model)("oggi daje sole mare")
+    guess = Locator(point_model)("oggi daje sole mare", always=True)
     assert (guess.region, guess.confidence, guess.radius_km, guess.places) == ("Lazio", None, None, [])
 
 
 def test_the_distribution_learns_and_gives_confidence_and_radius(places_model):
     locator = Locator(places_model)
-    guess = locator("oggi daje sole mare")
+    guess = locator("oggi daje sole mare", always=True)
     assert mean_km(locator) < 20
     assert (guess.region, guess.place) == ("Lazio", "Roma")
     assert guess.confidence > 0.8
@@ -68,7 +68,7 @@ def test_an_unsure_distribution_abstains(posts, recipe):
     locator = Locator(
         train_encoder(posts, replace(recipe, predict="places", epochs=1, learning_rate=1e-9, embedding_rate=0))
     )
-    assert locator("oggi daje").reason == Reason.UNSURE
+    assert locator("daje che annamo").reason == Reason.UNSURE
     assert locator("oggi daje", always=True).region is not None
 
 
@@ -80,7 +80,10 @@ def test_answers(name, request):
     assert all(guess.latitude for guess in locator.pipe(empty, always=True))
     assert locator("@amico bedda 😂 sera [URL]") == locator("bedda sera")
     assert locator("bedda " * 100_000, always=True).latitude
-    assert locator.pool(["oggi neh", "", "neh sole sera"]).latitude > 44
+    assert locator.pool(["oggi neh", "", "neh sole sera"], always=True).latitude > 44
+    assert locator("Domani andiamo al mare con gli amici").reason == Reason.STANDARD
+    assert locator.pool(["We are going home now"]).reason == Reason.FOREIGN
+    assert locator.pool(["bedda matri", "oggi sole", "sera"], True).latitude == locator("bedda matri", True).latitude
     assert locator.pool([]).reason == Reason.NO_WORDS
     assert pickle.loads(pickle.dumps(locator))("daje sole") == locator("daje sole")
 

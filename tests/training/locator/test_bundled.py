@@ -4,7 +4,8 @@ from parlata import Locator
 from parlata.formats.posts import read_posts
 from parlata.locating.gazetteer import Gazetteer, italy
 from parlata.locating.guess import Reason
-from parlata.training.locator.bundled import build_locator
+from parlata.training.locator.bundled import bundled_assembler
+from parlata.training.locator.constants import Constants
 from parlata.training.locator.gazetteer import build_gazetteer
 
 DATA = Path(__file__).parents[3] / "data"
@@ -18,6 +19,6 @@ def test_the_bundled_gazetteer_is_up_to_date():
 
 def test_the_build_learns_dialects_and_doubt():
     posts = read_posts([DATA / "dialects" / name for name in ("lazio.tsv", "sardegna.tsv")])
-    locator = Locator(build_locator(posts, DATA, italy()))
+    locator = Locator(bundled_assembler(posts, DATA, italy()).model(Constants()))
     guesses = locator.pipe(["Daje che annamo", "Ajò piccioccus", "Andiamo a casa", "Vamos a la playa mañana"])
     assert [guess.region or guess.reason for guess in guesses] == ["Lazio", "Sardegna", Reason.STANDARD, Reason.FOREIGN]

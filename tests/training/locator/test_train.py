@@ -49,6 +49,17 @@ def test_learns_places_outside_italy(tmp_path):
     assert (atlantis.region, atlantis.latitude, atlantis.radius_km) == ("Atlantis", None, None)
 
 
+def test_lists_and_maps_its_own_words():
+    locator = Locator(train_locator(posts(NORTH + " schei", **at(TURIN)) + posts(SOUTH, **at(BARI))))
+    assert {marker[:2] for marker in locator.words("Torino")} == {
+        ("schei", "soldi"),
+        *((w, None) for w in NORTH.split()),
+    }
+    assert locator.where("schei")[0][0].region == "Piemonte"
+    with pytest.raises(InputError, match="no texts from Roma"):
+        locator.words("Roma")
+
+
 def test_adds_to_the_bundled_model():
     data = posts(NORTH, region="Ticino", **at((46.19, 9.02))) + posts(SOUTH, **at(BARI))
     model = train_locator(data, load_model(BUNDLED / "locator", "locator"))

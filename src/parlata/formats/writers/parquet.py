@@ -17,8 +17,10 @@ from parlata.formats.writers.chunks import Batch, Chunk, spooled
 ROW_GROUP_BYTES = 32 << 20
 _EVIDENCE = {"word": pa.string(), "start": pa.int64(), "end": pa.int64(), "weight": pa.float64(), "area": pa.string()}
 ANSWER_TYPES = {
-    **dict.fromkeys(["region", "place", "variety", "reason", "text"], pa.string()),
+    **dict.fromkeys(["region", "place", "variety", "family", "family_iso", "reason", "text"], pa.string()),
     **dict.fromkeys(["latitude", "longitude", "confidence", "radius_km"], pa.float64()),
+    **dict.fromkeys(["family_confidence", "dialect_share"], pa.float64()),
+    "dialect_texts": pa.int64(),
     "evidence": pa.list_(pa.struct(_EVIDENCE)),
     "regions": pa.list_(pa.struct({"region": pa.string(), "probability": pa.float64()})),
 }

@@ -1,18 +1,22 @@
 """The `encoder` engine: a fine-tuned transformer that gives a point, or a distribution over places."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from parlata.errors import ModelError, require
+from parlata.errors import InputError, ModelError, require
 from parlata.locating.choice import Chooser
 from parlata.locating.encoder.text import strip_emoji_and_tags
-from parlata.locating.gazetteer import Gazetteer
-from parlata.locating.guess import Guess, Reason
-from parlata.storage import Model
+from parlata.locating.gazetteer import Gazetteer, italy
+from parlata.locating.guess import AMOUNTS, Answers, Guess, Marker, Place, Reason
+from parlata.locating.words.doubt import Tally
+from parlata.locating.words.sampling import sample
+from parlata.locating.words.sifting import sift
+from parlata.locating.words.table import WordTable
+from parlata.storage import BUNDLED, Model, load_model
 
 if TYPE_CHECKING:
     from parlata.locating.encoder.network import Network
@@ -40,8 +44,8 @@ class PointDecoder:
     def points(self, outputs: np.ndarray) -> np.ndarray:
         return self.low + outputs.clip(0, 1) * np.subtract(self.high, self.low)
 
-    def guesses(self, outputs: np.ndarray) -> list[Guess]:
-        return self._chooser.guesses_at(self.points(outputs))
+    def answers(self, outputs: np.ndarray) -> Answers:
+        return self._chooser.answers_at(self.points(outputs))
 
     def pooled(self, outputs: np.ndarray) -> np.ndarray:
         return np.median(outputs, axis=0, keepdims=True)
@@ -62,8 +66,8 @@ class PlacesDecoder:
         odds = np.exp((outputs - outputs.max(axis=1, keepdims=True)) / self.temperature)
         return odds / odds.sum(axis=1, keepdims=True)
 
-    def guesses(self, outputs: np.ndarray) -> list[Guess]:
-        return self._chooser.guesses(self.probabilities(outputs))
+    def answers(self, outputs: np.ndarray) -> Answers:
+        return self._chooser.answers(self.probabilities(outputs))
 
     def pooled(self, outputs: np.ndarray) -> np.ndarray:
         # One author's posts are not independent, so each further one adds less than the last.
@@ -84,16 +88,41 @@ class EncoderEngine:
         return self.network.device.type != "cpu"
 
     def locate(self, texts: Sequence[str], always: bool) -> list[Guess]:
-        guesses = self.decoder.guesses(self.outputs(texts))
-        return guesses if always else [_or_abstain(g, _has_words(text)) for g, text in zip(guesses, texts, strict=True)]
+        tally = sift(_bundled_words(), texts).tally
+        return self._guesses(self.outputs(texts), tally, list(map(_has_words, texts)), always)
 
-    def pool(self, texts: Sequence[str], always: bool) -> Guess:
-        worded = [text for text in dict.fromkeys(texts) if _has_words(text)]
-        [guess] = self.decoder.guesses(self.decoder.pooled(self.outputs(worded or [""])))
-        return guess if always else _or_abstain(guess, bool(worded))
+    def pool(self, texts: Iterable[str], always: bool) -> Guess:
+        pieces, tally = sample(_bundled_words(), texts)
+        dialect = [piece for piece in pieces if piece.margin >= 1 and self._is_for_italy]
+        worded = list(dict.fromkeys(piece.text for piece in dialect or pieces if _has_words(piece.text)))
+        return self._guesses(self.decoder.pooled(self.outputs(worded or [""])), tally, [bool(worded)], always)[0]
 
     def pool_each(self, groups: Sequence[Sequence[str]], always: bool) -> list[Guess]:
         return [self.pool(group, always) for group in groups]
+
+    def where(self, word: str) -> list[tuple[Place, float]]:
+        if isinstance(self.decoder, PointDecoder):
+            return []
+        return self.locate([word], always=True)[0].places
+
+    def words(self, place: str, against: str | None, most: int) -> list[Marker]:
+        raise InputError("An encoder keeps no counts of words: list them with a model of the words engine")
+
+    @cached_property
+    def _is_for_italy(self) -> bool:
+        """The test for dialect knows nothing of other countries' speech."""
+        return set(self.decoder.gazetteer.town_names) <= set(italy().town_names) and all(
+            place.latitude is not None for place in self.decoder.gazetteer.places
+        )
+
+    def _guesses(self, outputs: np.ndarray, tally: Tally, have_words: list[bool], always: bool) -> list[Guess]:
+        answers, everyone = self.decoder.answers(outputs), np.arange(len(outputs))
+        answers.fields[:, AMOUNTS] = tally.amounts(everyone)
+        if always:
+            return answers.guesses()
+        is_refused = (tally.reasons() > 0) & self._is_for_italy
+        rows = zip(answers.guesses(), have_words, is_refused, tally.abstentions(everyone), strict=True)
+        return [refusal if refused else _or_abstain(guess, has_words) for guess, has_words, refused, refusal in rows]
 
     def outputs(self, texts: Sequence[str]) -> np.ndarray:
         return self.network.predict(self.network.encode(texts))
@@ -126,6 +155,11 @@ def load(model: Model) -> EncoderEngine:
     return EncoderEngine(network.to(best_device()), PlacesDecoder(gazetteer, tables["temperature"]))
 
 
+@cache
+def _bundled_words() -> WordTable:
+    return WordTable(load_model(BUNDLED / "locator", "locator"))
+
+
 def _has_words(text: str) -> bool:
     return any(map(str.isalpha, strip_emoji_and_tags(text)))
 
@@ -134,5 +168,5 @@ def _or_abstain(guess: Guess, has_words: bool) -> Guess:
     if not has_words:
         return Guess(reason=Reason.NO_WORDS)
     if guess.confidence is not None and guess.confidence < MIN_CONFIDENCE:
-        return Guess(reason=Reason.UNSURE)
+        return Guess(reason=Reason.UNSURE, dialect_share=guess.dialect_share, dialect_texts=guess.dialect_texts)
     return guess

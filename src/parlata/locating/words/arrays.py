@@ -47,11 +47,11 @@ def totals(values: np.ndarray, bounds: np.ndarray) -> np.ndarray:
     return np.add.reduceat(padded(values), bounds[:-1], dtype=np.intp) * (bounds[:-1] < bounds[1:])
 
 
-def sum_rows(table: np.ndarray, rows: np.ndarray, weights: np.ndarray, bounds: np.ndarray) -> np.ndarray:
-    """Each owner's weighted sum of some rows of an int16 table of steps. Two such sums can be safely added."""
-    small = totals(weights, bounds).max(initial=0) * MOST_STEPS < 2**14
-    data = weights.astype(np.int16 if small else np.int32)
-    return csr_array((data, rows, bounds), shape=(len(bounds) - 1, len(table))) @ table
+def sum_rows(table: np.ndarray, rows: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+    """Each owner's sum of some rows of an int16 table of steps. Two such sums can be safely added."""
+    small = np.diff(bounds).max(initial=0) * MOST_STEPS < 2**14
+    ones = np.ones(len(rows), np.int16 if small else np.int32)
+    return csr_array((ones, rows, bounds), shape=(len(bounds) - 1, len(table))) @ table
 
 
 def at_columns(table: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:

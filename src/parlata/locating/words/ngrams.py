@@ -4,9 +4,11 @@ An n-gram's key has five bits for each letter, and is filled up with `_NOTHING`.
 n-gram, since they all look alike here.
 """
 
+from hashlib import blake2s
+
 import numpy as np
 
-from parlata.locating.words.arrays import bounds_of
+from parlata.locating.words.arrays import bounds_of, padded, totals
 from parlata.locating.words.scanning import Scan
 from parlata.locating.words.symbols import DIAERESIS, LETTERS
 from parlata.ranges import ranges
@@ -28,6 +30,30 @@ def windows(scan: Scan, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     letters[bounds] = _EDGE
     twos = letters[:-1] << _BITS | letters[1:]
     return twos[:-2] << 2 * _BITS | twos[2:], bounds
+
+
+def _loose_hashes() -> np.ndarray:
+    """A hash for the first three letters of a window, which is that of its first two as lay writers vary them."""
+    alike = np.arange(1 << _BITS)
+    alike[[LETTERS["j"], LETTERS["y"], LETTERS["k"]]] = LETTERS["i"], LETTERS["i"], LETTERS["c"]
+    first, second, third = np.meshgrid(alike, alike, alike, indexing="ij")
+    vowels = [LETTERS[vowel] for vowel in "aeiou"]
+    second[np.isin(second, vowels) & (third == _EDGE)] = _EDGE
+    is_dropped = (first == second) | (np.isin(first, vowels) & (np.arange(1 << _BITS) == _EDGE)[:, None])
+    pairs = (blake2s(pair.to_bytes(2), digest_size=4).digest() for pair in range(1 << 2 * _BITS))
+    return (np.frombuffer(b"".join(pairs), "<u4")[first << _BITS | second] * ~is_dropped).ravel()
+
+
+_LOOSE_HASHES = _loose_hashes()
+
+
+def loose_keys(keys: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+    """From each word's windows, a key that ignores doubled letters, a last vowel, j and y for i, and k for c."""
+    return np.add.reduceat(padded(_LOOSE_HASHES.take(keys >> _BITS)), bounds[:-1], dtype=np.uint32)
+
+
+def are_latin(keys: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+    return totals(keys >> _SHIFTS[0] == _OTHER, bounds) == 0
 
 
 def prefixes(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

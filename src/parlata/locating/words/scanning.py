@@ -8,6 +8,7 @@ from parlata.locating.words import symbols as sym
 from parlata.locating.words.arrays import bounds_of
 from parlata.text.cleaning import clean
 
+LONGEST_PHRASE, LONGEST_PASSAGE = 4, 40  # words
 _WINDOW = 8
 _MIX, _OTHER_MIX = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
 
@@ -39,9 +40,21 @@ class Scan:
 
     @property
     def owners(self) -> np.ndarray:
+        return np.repeat(np.arange(len(self.text_starts) - 1), np.diff(self._text_bounds()))
+
+    def passages(self) -> tuple[np.ndarray, np.ndarray]:
+        """The bounds of the passages among the words, and of the texts among the passages. No passage is empty."""
+        texts, opens = self._text_bounds(), np.zeros(len(self.starts) + 1, bool)
+        opens[texts] = opens[self.starts.searchsorted(np.flatnonzero(self._symbols == sym.STOP))] = True
+        bounds = np.flatnonzero(opens)
+        for long in np.flatnonzero(np.diff(bounds) > LONGEST_PASSAGE).tolist():
+            opens[bounds[long] : bounds[long + 1] : LONGEST_PASSAGE] = True
+        bounds = np.flatnonzero(opens)
+        return bounds, bounds.searchsorted(texts)
+
+    def _text_bounds(self) -> np.ndarray:
         separators = self._clean.clean_places(self.text_starts - 1)
-        bounds = self._offsets.take(self.starts).searchsorted(separators.astype(np.int32), "right")
-        return np.repeat(np.arange(len(bounds) - 1), bounds[1:] - bounds[:-1])
+        return self._offsets.take(self.starts).searchsorted(separators.astype(np.int32), "right")
 
     def word_keys(self) -> tuple[np.ndarray, np.ndarray]:
         """The words' bare keys and their exact keys."""
@@ -63,25 +76,30 @@ class Scan:
         values[long] ^= (openings ^ openings >> 32) + sizes.take(long).view(np.uint64) * _MIX
         return _mixed(values)
 
-    def spans(self, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Where some words start and end in `text`, with their apostrophes."""
-        starts, ends = self._clean_spans(words)
+    def spans(self, firsts: np.ndarray, lasts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Where some runs of words start and end in `text`, with their apostrophes."""
+        starts, ends = self._clean_spans(firsts, lasts)
         return self._clean.original_starts(starts), self._clean.original_ends(ends)
 
-    def _clean_spans(self, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        starts, ends = self.starts.take(words), self.ends.take(words)
+    def _clean_spans(self, firsts: np.ndarray, lasts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        starts, ends = self.starts.take(firsts), self.ends.take(lasts)
         starts -= self._symbols.take(starts) & sym.ELIDED_BEFORE > 0
         ends += self._symbols.take(ends) == sym.APOSTROPHE
         return self._offsets.take(starts), self._offsets.take(ends)
 
     def spellings(self, words: np.ndarray) -> list[str]:
-        starts, ends = self._clean_spans(words)
+        starts, ends = self._clean_spans(words, words)
         return [self._clean.text[start:end].lower() for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
 
 
 def pair_keys(keys: np.ndarray) -> np.ndarray:
     """A key for each word with the next."""
-    return keys[:-1] * np.uint32(0x9E3779B1) + keys[1:]
+    return extended(keys[:-1], keys[1:])
+
+
+def extended(keys: np.ndarray, following: np.ndarray) -> np.ndarray:
+    """The keys of some words or phrases with one more word each."""
+    return keys * np.uint32(0x9E3779B1) + following
 
 
 def _mixed(values: np.ndarray) -> np.ndarray:

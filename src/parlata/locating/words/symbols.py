@@ -10,7 +10,7 @@ import numpy as np
 
 from parlata.locating.words.noise import SIGNS, find_noise
 
-GAP, APOSTROPHE, HASH, DIGIT, _SIGN, _IRREGULAR, _UNSEEN = range(0, 7 << 8, 1 << 8)
+GAP, APOSTROPHE, HASH, DIGIT, _IRREGULAR, _UNSEEN, STOP, _DOT, _SIGN = range(0, 9 << 8, 1 << 8)
 STRESS, _CIRCUMFLEX, _DOTS, _OTHER_MARK, ELIDED_BEFORE, ELIDED_AFTER, _NO_LETTER = (1 << bit for bit in range(8, 15))
 # The letters a to z are 1 to 26. A diaeresis makes another vowel, and so another letter. All others share the rest.
 DIAERESIS, _OTHER_LETTERS = 32, range(64, 256)
@@ -19,7 +19,9 @@ _IS_VOWEL = np.isin(np.arange(256), [LETTERS[vowel] | mark for vowel in "aeiou" 
 
 _MARKS = {"\u0300": STRESS, "\u0301": STRESS, "\u0302": _CIRCUMFLEX, "\u0308": _DOTS | DIAERESIS}
 _SIGNS = dict.fromkeys("'’‘`´ʼ′＇", APOSTROPHE) | dict.fromkeys("#＃", HASH) | dict.fromkeys(SIGNS, _SIGN) | {"ℹ": GAP}
-_LOOK_ALIKES = str.maketrans({"ə": "e\u0308", "ǝ": "e\u0308", "ı": "i", "ł": "l\u0335"})
+_SIGNS |= dict.fromkeys("!?…", STOP) | {".": _DOT}
+_SIGNS |= {"~": DIGIT}  # transcripts mark a word that was cut short with it, which is then no more a word than 3x is
+_LOOK_ALIKES = str.maketrans({"ə": "e\u0308", "ǝ": "e\u0308", "ı": "i", "ł": "l\u0335", "ƚ": "l\u0335"})
 # Filled as characters are met. Threads that race write the same values.
 _table = np.full(0x110000, _UNSEEN, np.uint16)
 
@@ -36,7 +38,9 @@ def to_symbols(text: str) -> tuple[np.ndarray, np.ndarray]:
             spelling = _spelling(chr(code))
             _table[code] = spelling[0] if len(spelling) == 1 and spelling[0] < _NO_LETTER else _IRREGULAR
         symbols = _table.take(codes)
-    symbols[find_noise(codes, np.flatnonzero(symbols == _SIGN))] = GAP
+    signs = np.flatnonzero((symbols == _SIGN) | (symbols == _DOT))
+    symbols[signs] = np.where(symbols.take(signs) == _DOT, STOP, GAP)
+    symbols[find_noise(codes, signs)] = GAP
     offsets = np.arange(len(symbols), dtype=np.int32)
     if (irregular := np.flatnonzero(symbols == _IRREGULAR)).size:
         symbols, offsets = _respelt(symbols, offsets, irregular, [_spelling(text[at]) for at in irregular.tolist()])

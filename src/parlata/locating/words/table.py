@@ -2,92 +2,101 @@
 
 import numpy as np
 
-from parlata.locating.words.arrays import Index, bounds_of, distinct, firsts, padded, sum_rows
+from parlata.locating.words.arrays import Index, bounds_of, padded, sum_rows
 from parlata.locating.words.hashtags import split_hashtags
-from parlata.locating.words.reading import Features, Lookups, Words
-from parlata.locating.words.scanning import Scan, pair_keys
+from parlata.locating.words.reading import Features, Reading
+from parlata.locating.words.scanning import LONGEST_PHRASE, Scan, extended, pair_keys
 from parlata.locating.words.spelling import Speller
-from parlata.locating.words.units import FULL_WEIGHT, ROW_STEP
+from parlata.locating.words.units import RARITY_STEPS
 from parlata.ranges import ranges
 from parlata.storage import Model
 
-UNKNOWN_PEAK = 4.6  # what an unknown word adds to the damping of its text
-_TRAITS = np.dtype([("strength", np.int8), ("foreignness", np.int8), ("row", np.int32)], align=True)
+_ALIGNMENT = 16  # columns: a row whose length is a multiple of this is added several times as fast
+_TRAITS = np.dtype([("strength", np.int8), ("foreignness", np.int8)])
 
 
 class WordTable:
+    """An entry is a known word, a set phrase or, last, `silent`. Row 0 of the evidence says nothing."""
+
     def __init__(self, model: Model) -> None:
         arrays = model.arrays
-        self._words, self._speller = Index(arrays["keys"]), Speller(model)
-        # Two entries follow the words': for unknown words, and for words in a town's name.
-        self._named = self._words.missing + 1
-        self._zipfs, strengths, foreignness, telling = (
-            padded(arrays[name], 2) for name in ("zipfs", "strengths", "foreignness", "telling")
-        )
-        # The last row is for the words that say nothing about place.
-        self._rows = padded(arrays["rows"])
-        rows = np.where(telling, telling.cumsum() - 1, len(self._rows) - 1)
-        self._traits = np.asarray(np.rec.fromarrays([strengths, foreignness, rows], _TRAITS))
-        self._peaks = self._rows.max(axis=1)
-        self._pairs, self._pair_rows = Index(arrays["pair_keys"]), arrays["pair_rows"].astype(np.int16)
-        self._pair_row_of = np.where(arrays["pair_is_name"], -1, (~arrays["pair_is_name"]).cumsum() - 1)
+        self._words, self._phrases = Index(arrays["keys"]), Index(arrays["phrase_keys"])
+        self._pairs = Index(arrays["pair_keys"])
+        self._silent = self._words.missing + self._phrases.missing
 
-    def read(self, scan: Scan, authors: np.ndarray) -> Lookups:
-        """`authors` numbers the texts in order from 0. Those with the same number are read as one."""
+        def by_entry(name: str) -> np.ndarray:
+            phrases = arrays.get(f"phrase_{name}", np.zeros(self._phrases.missing, arrays[name].dtype))
+            return padded(np.append(arrays[name], phrases))
+
+        self._traits = np.asarray(np.rec.fromarrays([by_entry("strengths"), by_entry("foreignness")], _TRAITS))
+        self._row_numbers, self._rarities = by_entry("row_numbers"), by_entry("rarities")
+        self._languages, self._zipfs = by_entry("languages"), padded(arrays["zipfs"])
+        self._pair_rows, self._opens_phrase = arrays["pair_row_numbers"], arrays["pair_opens_phrase"]
+        self._places = arrays["rows"].shape[1]
+        self.rows = np.zeros((len(arrays["rows"]), self._places + -self._places % _ALIGNMENT), np.int16)
+        self.rows[:, : self._places] = arrays["rows"]
+        self.speller = Speller(model)
+
+    def read(self, scan: Scan) -> tuple[Reading, np.ndarray, np.ndarray]:
+        """Also gives the bounds of the passages among the words, and of the texts among the passages."""
         split_hashtags(scan, self._words, self._zipfs)
-        (bare, exact), texts = scan.word_keys(), scan.owners
-        owners, count = authors.take(texts), authors[-1] + 1
-        pairs, pair_owners, named = self._read_pairs(bare, texts, owners)
-        entries = self._entries(exact, bare)
-        entries[named] = self._named
-        at = np.flatnonzero(firsts(exact, owners))
-        entries = entries.take(at)
-        unknown = np.flatnonzero(entries == self._words.missing)
-        traits = self._traits.take(entries)
-        strengths, foreignness, rows = (traits[name].copy() for name in ("strength", "foreignness", "row"))
-        spellings, strengths[unknown], foreignness[unknown] = self._speller.judge(scan, at.take(unknown))
-        rows[unknown] = np.arange(-len(unknown), 0)
-        words = Words(exact.take(at), *scan.spans(at), strengths, foreignness, rows)
-        bounds, pair_bounds = (bounds_of(np.bincount(each, minlength=count)) for each in (owners.take(at), pair_owners))
-        return Lookups(words, bounds, pairs, pair_bounds, spellings)
-
-    def features(self, reading: Lookups, texts: np.ndarray) -> Features:
-        """The evidence in the texts of these numbers."""
-        (words, bounds), (pairs, pair_bounds) = _items(reading.bounds, texts), _items(reading.pair_bounds, texts)
-        rows, pairs = reading.words.rows.take(words), reading.pairs.take(pairs)
-        pair_sums = sum_rows(self._pair_rows, pairs, np.full_like(pairs, FULL_WEIGHT), pair_bounds)
-        strengths = reading.words.strengths.take(words)
-        return Features(words, bounds, strengths, rows < 0, *self.evidence(rows, reading.spellings), pair_sums)
-
-    def evidence(self, rows: np.ndarray, spellings: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Where some of a reading's rows are in a table that has each of them once; that table; and its peaks."""
-        found, rows = distinct(rows, len(self._rows) + len(spellings))
-        known = np.searchsorted(found, len(self._rows))
-        table = np.empty((len(found), self._rows.shape[1]), np.int16)
-        table[:known] = self._rows.take(found[:known], axis=0)
-        self._speller.place(spellings.take(found[known:] - len(self._rows), axis=0), table[known:])
-        peaks = np.full(len(found), round(UNKNOWN_PEAK / ROW_STEP))
-        peaks[:known] = self._peaks.take(found[:known])
-        return rows, table, peaks
-
-    def _entries(self, exact: np.ndarray, bare: np.ndarray) -> np.ndarray:
-        """Each word's entry as it is spelt or, failing that, without its accents and apostrophes."""
+        (bare, exact), (passages, texts) = scan.word_keys(), scan.passages()
         entries = self._words.find(exact)
         marked = np.flatnonzero((entries == self._words.missing) & (exact != bare))
         entries[marked] = self._words.find(bare[marked])
-        return entries
+        entries[entries == self._words.missing] = -1
+        keys, pairs, lasts = pair_keys(bare), np.zeros(len(bare), np.int32), np.arange(len(bare))
+        found = self._pairs.find(keys)
+        found[passages[1:-1] - 1] = self._pairs.missing
+        starts = np.flatnonzero(found != self._pairs.missing)
+        pairs[starts] = self._pair_rows.take(found := found.take(starts))
+        if (starts := starts[self._opens_phrase.take(found)]).size:
+            stops = passages.take(passages.searchsorted(starts, "right"))
+            starts, sizes, phrases, exact[starts] = self._read_phrases(bare, starts, stops)
+            inside = ranges(starts, sizes)
+            entries[inside], pairs[inside], pairs[starts - 1] = self._silent, 0, 0
+            entries[starts], lasts[starts] = self._words.missing + phrases, starts + sizes - 1
+        traits, unknown = self._traits.take(entries), np.flatnonzero(entries < 0)
+        strengths, foreignness = traits["strength"].copy(), traits["foreignness"].copy()
+        spellings, loose_rows, strengths[unknown], foreignness[unknown] = self.speller.judge(scan, unknown)
+        entries[unknown] = np.arange(-len(unknown), 0)
+        return Reading(exact, entries, strengths, foreignness, lasts, pairs, spellings, loose_rows), passages, texts
 
-    def _read_pairs(self, bare: np.ndarray, texts: np.ndarray, owners: np.ndarray) -> tuple[np.ndarray, ...]:
-        """The rows and owners of the known pairs, and the words that are part of a town's name."""
-        entries = self._pairs.find(pair_keys(bare))
-        found = np.flatnonzero((entries != self._pairs.missing) & (texts[1:] == texts[:-1]))
-        rows, owners = self._pair_row_of.take(entries.take(found)), owners.take(found)
-        names, kept = found[rows < 0], (rows >= 0) & firsts(rows, owners)
-        return rows[kept], owners[kept], np.append(names, names + 1)
+    def languages(self, entries: np.ndarray) -> np.ndarray:
+        """A bit for each other language that has the word. An unknown word may be in any."""
+        return np.where(entries < 0, ~np.uint16(0), self._languages.take(entries, mode="clip"))
 
+    def features(self, reading: Reading, words: np.ndarray, owners: np.ndarray, count: int) -> Features:
+        """The evidence of some words, given the number of each one's text."""
+        entries, bounds = reading.entries.take(words), bounds_of(np.bincount(owners, minlength=count))
+        rows = self._row_numbers.take(entries, mode="clip").astype(np.int32)
+        rarities, unknown = self._rarities.take(entries, mode="clip"), np.flatnonzero(entries < 0)
+        spelt = entries.take(unknown)
+        loose = reading.loose_rows.take(spelt)
+        lettered, spellings = unknown[loose == 0], reading.spellings.take(spelt[loose == 0], axis=0)
+        rows[unknown], rarities[unknown] = loose, RARITY_STEPS
+        pairs = reading.pairs.take(words)
+        paired = np.flatnonzero(pairs)
+        known = sum_rows(self.rows, rows, bounds)
+        known += sum_rows(self.rows, pairs.take(paired), paired.searchsorted(bounds))
+        sums = self.speller.place(sum_rows(spellings, np.arange(len(lettered)), lettered.searchsorted(bounds)))
+        sums += known[:, : self._places]
+        rows[lettered] = np.arange(-len(lettered), 0)
+        return Features(words, owners, bounds, reading.strengths.take(words), rarities, rows, spellings, sums)
 
-def _items(bounds: np.ndarray, owners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The positions of some owners' items, and their bounds among these."""
-    starts = bounds.take(owners)
-    sizes = bounds[1:].take(owners) - starts
-    return ranges(starts, sizes), bounds_of(sizes)
+    def evidence(self, rows: np.ndarray, spellings: np.ndarray) -> np.ndarray:
+        """Each of some features' evidence for each place."""
+        table = self.rows.take(rows, axis=0, mode="clip")[:, : self._places].astype(np.float32)
+        table[rows < 0] = self.speller.place(spellings.take(rows[rows < 0], axis=0))
+        return table
+
+    def _read_phrases(self, bare: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> tuple[np.ndarray, ...]:
+        """Of the words that may start a phrase, those that do, with the longest one's size, number and key."""
+        sizes, phrases, found_keys = np.zeros((3, len(starts)), np.intp)
+        keys = bare.take(starts)
+        for size in range(2, LONGEST_PHRASE + 1):
+            keys = extended(keys, bare.take(starts + size - 1, mode="clip"))
+            found = self._phrases.find(keys)
+            fits = (found != self._phrases.missing) & (starts + size <= stops)
+            sizes[fits], phrases[fits], found_keys[fits] = size, found[fits], keys[fits]
+        return tuple(column[sizes > 0] for column in (starts, sizes, phrases, found_keys))

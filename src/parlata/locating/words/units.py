@@ -7,7 +7,14 @@ TRAIT_STEP = 1 / 4  # of how strongly a word is dialect, or foreign
 NGRAM_STEP = 1 / 8
 BASIS_STEP = 1 / 256
 MOST_STEPS = 63
-FULL_WEIGHT = 4  # of a word in the sum of a text
+RARITY_STEPS = 32  # of a word that no training text has
+# A word has a bit for each of these languages. Each has the foreignness of a word that it is not known to have,
+# which is milder if it is close to the dialects and few of its words are known.
+LANGUAGES = {
+    **dict.fromkeys(["en", "es", "fr", "pt", "ro", "de", "ca", "others"], -3.25),
+    **dict.fromkeys(["oc", "rm", "la", "sq", "gl", "mt"], -2.5),
+    "co": -0.75,
+}
 
 
 def to_rows(rates: np.ndarray, weight: np.ndarray | float = 1.0) -> np.ndarray:

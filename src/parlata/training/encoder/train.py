@@ -103,7 +103,7 @@ class _Places:
         return functional.cross_entropy(outputs, self.targets[rows].to(outputs.device))
 
     def error(self, outputs: np.ndarray) -> float:
-        guesses = self.decoder.guesses(outputs)
+        guesses = self.decoder.answers(outputs).guesses()
         if self._located:
             points = np.array([(guess.latitude, guess.longitude) for guess in guesses])
             return float(distance_km(points, self._truth).mean())

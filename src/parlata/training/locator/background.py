@@ -13,6 +13,7 @@ from parlata.storage import Model
 
 ZIPF_STEPS = 10
 _ABROAD = 17
+_BY_KEY = ("italian", "foreign", "languages", "in_dictionary", "nationwide", "borrowed")
 
 
 @dataclass
@@ -20,8 +21,11 @@ class Background:
     keys: np.ndarray
     italian: np.ndarray  # for each key, its Zipf frequency in steps, or 0
     foreign: np.ndarray  # likewise, in the language that uses it most
+    languages: np.ndarray  # a bit for each of the other languages in which it is common
     in_dictionary: np.ndarray
-    name_keys: np.ndarray  # towns and regions whose name is one word
+    nationwide: np.ndarray  # some region has it, but so has all Italy
+    borrowed: np.ndarray  # Italian has taken it from a dialect, as with a dish
+    name_keys: np.ndarray  # the words in the names of towns and regions
     name_populations: np.ndarray
     name_pairs: np.ndarray  # pairs of words in longer names
     dialect_ngram_keys: np.ndarray
@@ -40,7 +44,7 @@ class Background:
         """With these words too, as words that it has not met."""
         merged = np.union1d(self.keys, keys)
         at = Index(self.keys).find(merged)
-        columns = {name: padded(getattr(self, name))[at] for name in ("italian", "foreign", "in_dictionary")}
+        columns = {name: padded(getattr(self, name))[at] for name in _BY_KEY}
         return type(self)(**vars(self) | columns | {"keys": merged})
 
 

@@ -48,6 +48,11 @@ def build_gazetteer(areas: Path) -> Model:
     return Model("gazetteer", "istat", gazetteer.tables, gazetteer.arrays, [SOURCE])
 
 
+def province_codes() -> list[str]:
+    """The plate code of each of the gazetteer's towns."""
+    return _municipalities()["province_short"]
+
+
 def _municipalities() -> dict[str, list[Any]]:
     key = "municipality_code"
     towns = _read("municipalities").join(_read("geo_municipalities"), key)

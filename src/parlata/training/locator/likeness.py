@@ -4,10 +4,8 @@ import numpy as np
 from scipy import sparse
 
 from parlata.locating.geometry import distance_table
+from parlata.training.locator.constants import Constants
 
-LIKENESS, REACH_KM, OWN = 3.7, 900, 15
-# Places with little text have mostly their commonest words, which would look commoner there than in the cities.
-SIZE_POWER = 0.08
 NEIGHBOUR_KM, LEAST_NGRAM_USES, RANK = 30, 15, 30
 
 
@@ -21,10 +19,12 @@ def likeness(ngrams: sparse.csr_array, counts: sparse.csr_array, points: np.ndar
     return profiles @ profiles.T
 
 
-def sharing(alike: np.ndarray, points: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+def sharing(alike: np.ndarray, points: np.ndarray, sizes: np.ndarray, constants: Constants) -> np.ndarray:
     """What one use of a word in a place (rows) adds to its rate in each place (columns)."""
-    weights = np.exp(LIKENESS * alike - _distances(points) / REACH_KM) + OWN * np.eye(len(points))
-    return (weights * sizes.sum() / (sizes @ weights) * (sizes / sizes.mean() + 0.01) ** SIZE_POWER).astype(np.float32)
+    weights = np.exp(constants.likeness * alike - _distances(points) / constants.reach_km)
+    weights += constants.own * np.eye(len(points))
+    weights *= sizes.sum() / (sizes @ weights) * (sizes / sizes.mean() + 0.01) ** constants.size_power
+    return weights.astype(np.float32)
 
 
 def shared_basis(alike: np.ndarray) -> np.ndarray:

@@ -2,11 +2,12 @@
 
 import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 
+from parlata.caching import lazy
 from parlata.errors import InputError
 from parlata.evaluation.locator import score_guesses
 from parlata.formats.posts import Post
@@ -15,19 +16,23 @@ from parlata.locating.choice import COVERAGE
 from parlata.locating.gazetteer import Gazetteer, italy
 from parlata.locating.locator import Locator
 from parlata.locating.words.arrays import Index, padded
+from parlata.locating.words.counts import Counts
 from parlata.locating.words.hashtags import split_hashtags
+from parlata.locating.words.migration import upgraded
 from parlata.locating.words.scanning import Scan
 from parlata.progress import meter
 from parlata.storage import BUNDLED, Model, load_model
 from parlata.training.locator.background import Background
-from parlata.training.locator.counts import Counts
+from parlata.training.locator.constants import Constants
+from parlata.training.locator.counts import added, count
 from parlata.training.locator.evidence import Estimator
 from parlata.training.locator.labels import label_posts
 
-SHARPNESS, STRAYING, PRIOR_POWER = 4.0, 0.22, 0.8
+STRAYING = 0.12
 # With enough posts, one in ten is held out, to score the model and to try these settings on.
 FOLDS, LEAST_HELD_OUT, MOST_HELD_OUT = 10, 200, 5000
-SHARPNESSES, STRAYINGS = (SHARPNESS, 3.4, 4.8, 2.8, 5.8, 2.2, 1.7), (STRAYING, 0.12, 0.35, 0.05, 0.5)
+SHARPNESSES = [round(Constants().sharpness * factor, 2) for factor in (1, 0.85, 1.2, 0.7, 1.45, 0.55, 0.4)]
+STRAYINGS = (STRAYING, 0.22, 0.35, 0.05, 0.5)
 NO_WORDS = "The training data has no words: check the files and their column of texts"
 OWN_POSTS = {"name": "The posts given to training", "licence": "Those of the posts"}
 
@@ -36,7 +41,7 @@ def train_locator(posts: Sequence[Post], base: Model | None = None) -> Model:
     """Learn from posts that have coordinates, a town or a region. With `base`, add them to what that model knows."""
     if base and base.engine != "words":
         raise InputError(f"Training cannot start from a model of the {base.engine} engine: name a words model")
-    posts = [post for post in posts if post.text.strip()]
+    posts, base = [post for post in posts if post.text.strip()], base and upgraded(base)
     folds = [zlib.crc32(post.text.casefold().encode(errors="replace")) % FOLDS for post in posts]
     held_out = [post for post, fold in zip(posts, folds, strict=True) if fold == 0][
         :: len(posts) // FOLDS // MOST_HELD_OUT + 1
@@ -59,14 +64,15 @@ def _fit(posts: Sequence[Post], base: Model | None) -> Model:
     if not posts:
         raise InputError(NO_WORDS)
     gazetteer, targets = label_posts(posts, Gazetteer.from_model(base) if base else italy())
-    counts, writers = Counts.of(_scans(posts, background), targets), targets.sum(axis=0)
+    counts, writers = count(_scans(posts, background), targets), targets.sum(axis=0)
     if not counts.spellings:
         raise InputError(NO_WORDS)
     if base:
-        counts = counts.plus(Counts.from_model(base))
+        counts = added(counts, Counts.from_model(base))
         writers[: len(base.arrays["writers"])] += base.arrays["writers"]
     sources = [source for source in origin.sources if source != OWN_POSTS]
-    model = assemble(counts, background, gazetteer, writers, [OWN_POSTS, *sources])
+    atlas = {name: array for name, array in origin.arrays.items() if base and name.startswith("atlas_")}
+    model = Assembler(counts, background, gazetteer, writers, [OWN_POSTS, *sources], atlas).model(Constants())
     if not base:
         _inherit_traits(model.arrays, origin.arrays)
     return model
@@ -99,24 +105,32 @@ def _calibrated(model: Model, posts: Sequence[Post]) -> tuple[dict[str, float], 
     return {"sharpness": sharpness, "straying": straying}, scores(sharpness, straying)
 
 
-def assemble(
-    counts: Counts, background: Background, gazetteer: Gazetteer, writers: np.ndarray, sources: list[dict[str, str]]
-) -> Model:
-    """`writers` is how many posts come from each place, which gives the prior."""
-    arrays = Estimator(counts, background, gazetteer.points).arrays()
-    arrays |= {"writers": writers.astype(np.float32), "log_prior": _log_prior(writers, gazetteer)}
-    model = Model(
-        "locator",
-        "words",
-        gazetteer.tables | {"sharpness": SHARPNESS, "straying": STRAYING},
-        gazetteer.arrays | arrays,
-        sources,
-    )
-    counts.store(model)
-    return model
+@dataclass
+class Assembler:
+    """All that a model is made from, but for the constants."""
+
+    counts: Counts
+    background: Background
+    gazetteer: Gazetteer
+    writers: np.ndarray  # how many posts come from each place, which gives the prior
+    sources: list[dict[str, str]]
+    atlas: dict[str, np.ndarray]
+
+    def model(self, constants: Constants) -> Model:
+        arrays = self.gazetteer.arrays | self.atlas | self._estimator.arrays(constants)
+        arrays["writers"] = self.writers.astype(np.float32)
+        arrays["log_prior"] = constants.prior_power * _log_prior(self.writers, self.gazetteer)
+        tables = {name: getattr(constants, name) for name in ("sharpness", "saturation", "fading", "letters")}
+        model = Model("locator", "words", self.gazetteer.tables | tables | {"straying": STRAYING}, arrays, self.sources)
+        self.counts.store(model)
+        return model
+
+    @lazy
+    def _estimator(self) -> Estimator:
+        return Estimator(self.counts, self.background, self.gazetteer.points)
 
 
 def _log_prior(writers: np.ndarray, gazetteer: Gazetteer) -> np.ndarray:
     """A region that no post came from is ruled out. In the others, every place is possible."""
     seen = np.bincount(gazetteer.place_regions, writers)[gazetteer.place_regions] > 0
-    return np.where(seen, PRIOR_POWER * np.log(writers + 0.2), -np.inf).astype(np.float32)
+    return np.where(seen, np.log(writers + 0.2), -np.inf).astype(np.float32)

@@ -6,8 +6,10 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
+from parlata.locating.words.counts import Counts
+from parlata.locating.words.ngrams import are_latin, loose_keys, windows
 from parlata.locating.words.scanning import Scan
-from parlata.training.locator.counts import Counts, incidence
+from parlata.training.locator.counts import incidence
 from parlata.training.locator.spelling import ngram_features
 
 RAREST_NGRAM = 3
@@ -22,6 +24,8 @@ class Vocabulary:
     marked_keys: np.ndarray
     marked_counts: sparse.csr_array
     marked_words: np.ndarray  # the bare word that each marked spelling spells
+    loose_keys: np.ndarray
+    loose: sparse.csr_array  # a row for each loose key, with a one for each of its bare words
 
     @classmethod
     def of(cls, counts: Counts) -> Self:
@@ -30,6 +34,9 @@ class Vocabulary:
         keys, firsts, words = np.unique(bare, return_index=True, return_inverse=True)
         marked = np.flatnonzero(~np.isin(exact, keys))
         marked_keys, marked_firsts, spellings = np.unique(exact[marked], return_index=True, return_inverse=True)
+        found, bounds = windows(scan, firsts)
+        latin = np.flatnonzero(are_latin(found, bounds))
+        loose, groups = np.unique(loose_keys(found, bounds)[latin], return_inverse=True)
         return cls(
             keys,
             incidence(words, scan.owners, (len(keys), len(counts.spellings))) @ counts.words,
@@ -37,4 +44,6 @@ class Vocabulary:
             marked_keys,
             incidence(spellings, scan.owners[marked], (len(marked_keys), len(counts.spellings))) @ counts.words,
             words[marked[marked_firsts]],
+            loose,
+            incidence(groups, latin, (len(loose), len(keys))),
         )
