@@ -16,7 +16,9 @@ import typer
 from harness import HERE, Inputs, run
 
 # Scoring is hungry, and would raise the peak memory of every later child, so it comes last.
-Section = StrEnum("Section", "tag normalize locate commands shapes cores layers load uploads peers locating accuracy")
+Section = StrEnum(
+    "Section", "tag normalize locate commands shapes cores layers load uploads peers parsing locating accuracy"
+)
 NEEDS = {"peers": "--treebanks", "accuracy": "--treebanks", "locating": "--gold"}
 DIALECTS = HERE.parent / "data" / "dialects"
 
@@ -53,6 +55,7 @@ def main(
             "load": lambda: server.print_load(inputs),
             "uploads": lambda: matrix.print_uploads(inputs),
             "peers": lambda: tagging.print_speed(prose, treebanks),
+            "parsing": lambda: tagging.print_parsing(prose[0], released),
             "locating": lambda: print_locating(gold, posts),
             "accuracy": lambda: tagging.print_accuracy(treebanks / split, released),
         }

@@ -29,6 +29,7 @@ CASES = {
         Case("--from lines", {"lines": True}),
         Case("--explain", {"explain": True}, small=True),
         Case(options={}, small=True, kind="posts"),
+        Case("--parse", {"parse": True}, small=True),
         Case("--no-dialect"),
         Case("--origin"),
         *(Case(f"--to {form}") for form in ("jsonl", "tsv", "table")),

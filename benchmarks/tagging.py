@@ -50,6 +50,20 @@ def _speed_rows(text: Path, peer: Path) -> Iterator[list[Any]]:
         yield ["", name, seconds, words / seconds, spacy.cpu_seconds / seconds, runs[0].peak_mb]
 
 
+def print_parsing(text: Path, released: str) -> None:
+    """Whole processes that tag, parse and write CoNLL-U. spaCy's has no entity recogniser."""
+    words, spacy = work("read_lemmas", ENGINES[0], text).output, work("write_with_released", released, text)
+    runs = [run([*PARLATA, "tag", text, "--jobs", "1", "--to", "conllu", "--parse"]) for _ in range(REPEATS)]
+    systems = {"spaCy": spacy, "`--parse`": sorted(runs, key=lambda own: own.cpu_seconds)[REPEATS // 2]}
+    print_table(
+        ["Words", "System", "CPU seconds", "Words/s", "× spaCy", "Memory, MB"],
+        (
+            [words, name, own.cpu_seconds, words / own.cpu_seconds, spacy.cpu_seconds / own.cpu_seconds, own.peak_mb]
+            for name, own in systems.items()
+        ),
+    )
+
+
 def print_accuracy(folder: Path, released: str) -> None:
     print_table(["Treebank", "System", *MEASURES], _accuracy_rows(sorted(folder.glob("*.conllu")), released))
 

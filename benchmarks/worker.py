@@ -68,6 +68,10 @@ def write_with_peer(model: str, path: str) -> int:
     return sum(map(len, import_module("peer_spacy").load(Path(model))(_paragraphs(path))))
 
 
+def write_with_released(model: str, path: str) -> int:
+    return sum(map(len, _load(model)(_paragraphs(path), False)))
+
+
 def train_peer(model: str, treebanks: str, minutes: float) -> None:
     from treebanks import read_treebanks
 

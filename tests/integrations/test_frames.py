@@ -96,3 +96,8 @@ def test_always_answers_every_text_but_no_empty_one():
 def test_other_input_is_refused(function, column, message):
     with pytest.raises(InputError, match=message):
         function(column)
+
+
+def test_a_parser_adds_heads_and_relations():
+    frame = frames.tag_column(pd.Series(["Mario dorme", None]), Tagger(parse=True))
+    assert frame[["head", "deprel"]].to_numpy().tolist() == [[2, "nsubj"], [0, "root"]]

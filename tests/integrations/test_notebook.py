@@ -33,3 +33,9 @@ def test_many_guesses_are_counted_and_mapped():
 def test_text_stays_text():
     for result in (Tagger()("<script>x</script>"), Guess("<script>"), Summary([Guess("<script>")])):
         assert "<script" not in result._repr_html_() and "&lt;" in result._repr_html_()
+
+
+def test_a_parsed_text_shows_its_trees():
+    document = Tagger(parse=True)("Mario dorme.")
+    assert all(">nsubj</text>" in shown._repr_html_() for shown in (document, document.sentences[0]))
+    assert Tagger()("Mario dorme.").sentences[0]._repr_html_() is None

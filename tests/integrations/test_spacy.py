@@ -101,3 +101,35 @@ def test_a_saved_pipeline_carries_the_users_own_files(tmp_path):
     nlp.to_disk(tmp_path / "saved")
     shutil.rmtree(own)
     assert [token.tag_ for token in spacy.load(tmp_path / "saved")("Parla sbrodolo")] == ["V_GVRB", "ADV"]
+
+
+@pytest.fixture(scope="module")
+def parsing():
+    nlp = spacy.blank("it")
+    nlp.add_pipe("parlata", config={"parse": True})
+    return nlp
+
+
+def test_trees_serve_spacy_s_own_tools(parsing):
+    doc = parsing("Il gatto della vicina mangia il pesce. Portamelo domani.")
+    assert [(doc[n].dep_, doc[n].head.text) for n in (1, 2, 8)] == [
+        ("nsubj", "mangia"),
+        ("case", "vicina"),
+        ("ROOT", "Portamelo"),
+    ]
+    assert [chunk.text for chunk in doc.noun_chunks] == ["Il gatto", "vicina", "il pesce"]
+    verb = {"RIGHT_ID": "verb", "RIGHT_ATTRS": {"LEMMA": "mangiare"}}
+    matcher = spacy.matcher.DependencyMatcher(parsing.vocab)
+    matcher.add("eats", [[verb, {"LEFT_ID": "verb", "REL_OP": ">", "RIGHT_ID": "food", "RIGHT_ATTRS": {"DEP": "obj"}}]])
+    assert [doc[found[1]].text for _, found in matcher(doc)] == ["pesce"]
+    assert "nsubj" in spacy.displacy.render(doc, jupyter=False)
+    assert len(list(doc.sents)) == 2
+
+
+@given(
+    st.lists(st.sampled_from([*TEXT.split(" "), "  ", "\n", "dell'e-mail", "sig.ra", ":-)", "fine.Poi"]), max_size=12)
+)
+def test_every_token_reaches_a_root(parsing, pieces):
+    doc = parsing(" ".join(pieces))
+    assert all([token, *token.ancestors][-1].dep_ == "ROOT" for token in doc)
+    assert all(token.head == token for token in doc if token.dep_ == "ROOT")

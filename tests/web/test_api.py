@@ -163,3 +163,8 @@ def test_a_body_sent_as_a_form_is_told_the_remedy(client):
     headers = {"Content-Type": "application/x-www-form-urlencoded"}
     response = client.post("/api/tag", content='{"texts": ["ciao"]}', headers=headers)
     assert (response.status_code, "Content-Type: application/json" in response.text) == (422, True)
+
+
+def test_parse_adds_trees(client):
+    [answer] = client.post("/api/tag", json={"texts": ["Mario dorme"], "parse": True}).json()
+    assert [(word["head"], word["deprel"]) for word in answer["sentences"][0]["words"]] == [(2, "nsubj"), (0, "root")]

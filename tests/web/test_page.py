@@ -71,7 +71,7 @@ def test_highlights_and_tokens_are_right_after_emoji_and_markup_stays_text(open_
     expect(page.locator("mark")).to_have_text([item.word for item in evidence])
     expect(page.locator(".token > b").last).to_have_text("annamo")
     assert page.locator("#highlights").text_content() == text
-    assert page.locator("#loose, main img").count() == 0
+    assert page.locator("#loose, main img:not(#tree img)").count() == 0
     page.mouse.click(**middle(page.locator("mark", has_text="Aò")))
     expect(page.locator("#caption")).to_contain_text("Aò")
 
@@ -223,3 +223,12 @@ def test_a_dropped_file_shows_progress_and_can_be_stopped(open_page):
 def test_the_api_docs_work_offline(open_page):
     paths = open_page("docs").locator(".opblock-summary-path")
     expect(paths).to_have_text(["/api/tag", "/api/normalize", "/api/locate", "/api/health"])
+
+
+def test_the_tree_is_that_of_the_selected_word_s_sentence(open_page):
+    page = ready(open_page())
+    page.fill("#text", "Mario dorme. Portalo domani.")
+    for word, other in ("dorme", "domani"), ("domani", "dorme"):
+        page.locator(".token", has_text=word).click()
+        expect(page.locator("#tree img")).to_have_attribute("src", re.compile(f"^(?!.*{other}).*root.*{word}"))
+    assert page.locator("#tree img").evaluate("image => image.decode().then(() => image.naturalWidth)") > 100

@@ -22,7 +22,9 @@ from parlata.cli import (
     tag,
     train_lexicon,
     train_locator,
+    train_parser,
     train_tagger,
+    words,
 )
 from parlata.collector import collect_rarely
 from parlata.errors import ParlataError
@@ -47,6 +49,7 @@ def _parlata(
 
 train = typer.Typer(help="Train a model on your own data.", no_args_is_help=True)
 train.command("tagger")(train_tagger.command)
+train.command("parser")(train_parser.command)
 train.command("locator")(train_locator.command)
 train.command("lexicon")(train_lexicon.command)
 
@@ -65,6 +68,7 @@ app.command("tag")(tag.command)
 app.command("locate")(locate.command)
 app.command("normalize")(normalize.command)
 app.command("analyze")(analyze.command)
+app.command("words")(words.command)
 app.command("map")(map.command)
 app.command("refresh")(refresh.command)
 app.command("serve")(serve.command)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from parlata.cli.options import Encoding, Engine, Lexicon, ModelFolder, Tagset, open_tagger
+from parlata.cli.options import Encoding, Engine, Lexicon, ModelFolder, Parse, ParserFolder, Tagset, open_tagger
 from parlata.errors import InputError
 
 
@@ -16,6 +16,8 @@ def command(
     model: ModelFolder = None,
     tagset: Tagset = "ud",
     lexicon: Lexicon = None,
+    parse: Parse = False,
+    parser: ParserFolder = None,
     source_format: Annotated[
         Literal["text", "lines"],
         typer.Option("--from", help="Join a treebank's sentences with spaces, or give each its own line."),
@@ -35,7 +37,10 @@ def command(
         raise InputError(f"The report is a web page: end {report} in .html")
     treebanks = read_gold(gold, encoding)
     check_output(report, [treebank.path for treebank in treebanks])
-    tagger = open_tagger(engine, model, tagset, lexicon)
+    tagger = open_tagger(engine, model, tagset, lexicon, parse=parser or parse)
+    for treebank in treebanks if tagger.parses else ():
+        if tagset != "ud" or not all(sentence.tree() for sentence in treebank.sentences):
+            raise InputError(f"{treebank.path} cannot score a parser: give every word its head, and use the ud tagset")
     results, outcomes = {}, {}
     for treebank in treebanks:
         name = str(treebank.path)

@@ -50,6 +50,8 @@ Engine = Annotated[
     Literal["network", "vest"] | None, typer.Option(help="Which bundled tagger to use. By default, network.")
 ]
 Tagset = Annotated[Literal["ud", "eagles", "distrib", "vest"], typer.Option(help="The tags in XPOS.")]
+Parse = Annotated[bool, typer.Option("--parse", help="Also find each word's head and relation.")]
+ParserFolder = Annotated[Path | None, typer.Option("--parser", help="Parse with a folder that 'train parser' wrote.")]
 Lexicon = Annotated[Path | None, typer.Option(help="A file of your own words, names and multiwords.")]
 
 
@@ -75,11 +77,12 @@ def open_tagger(
     explain: bool = False,
     stops_only: bool = False,
     dialect: bool = True,
+    parse: bool | Path = False,
 ) -> "Tagger":
     from parlata.tagging.tagger import Tagger
 
     if model and engine:
         raise InputError("A model folder has its own engine: give the folder or --engine, not both")
     if model:
-        return Tagger.load(model, tagset, lexicon, explain, stops_only, dialect)
-    return Tagger(engine or "network", tagset, lexicon, explain, stops_only, dialect)
+        return Tagger.load(model, tagset, lexicon, explain, stops_only, dialect, parse)
+    return Tagger(engine or "network", tagset, lexicon, explain, stops_only, dialect, parse)

@@ -14,6 +14,8 @@ from parlata.cli.options import (
     Lexicon,
     ModelFolder,
     Output,
+    Parse,
+    ParserFolder,
     Ray,
     Sheets,
     Tagset,
@@ -42,6 +44,8 @@ def command(
     engine: Engine = None,
     tagset: Tagset = "ud",
     lexicon: Lexicon = None,
+    parse: Parse = False,
+    parser: ParserFolder = None,
     explain: Annotated[bool, typer.Option("--explain", help="Add each word's readings and why one won.")] = False,
     origin: Annotated[bool, typer.Option("--origin", help="Say where each dialect word is from.")] = False,
     stops_only: Annotated[
@@ -64,7 +68,7 @@ def command(
         raise InputError(f"-t takes plain text: give {source_format} as a FILE or on standard input")
     plan = Plan.make(files, texts, output, jobs, ray)
     form = plan.format(to, get_args(To), piped="conllu")
-    tagger = open_tagger(engine, model, tagset, lexicon, explain, stops_only, not no_dialect)
+    tagger = open_tagger(engine, model, tagset, lexicon, explain, stops_only, not no_dialect, parser or parse)
     check_output(output, [lexicon] if lexicon else [])
     options = read_options(files, column, encoding, sheets, header_row, source_format)
     plan.run(tag_job(tagger, form, options, origin), form, "Tagging", typed_batches(plan.texts, options))

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from parlata.evaluation.calibration import calibration_error
 from parlata.evaluation.derived import derive, gold_tokens
-from parlata.formats.gold import GoldSentence, Treebank
+from parlata.formats.gold import GoldSentence, Node, Treebank
 from parlata.lexicon.reading import Entry, Words
 from parlata.progress import track
-from parlata.tagging.document import Document
+from parlata.tagging.document import Document, Word
 from parlata.tagging.given import GivenToken
 from parlata.tagging.tagger import Tagger
 from parlata.tagging.tagsets import units
@@ -29,7 +29,7 @@ class Span(NamedTuple):
     start: int
     end: int
     words: Words
-    confidence: float = 1
+    first: int = 0  # the number of its first word in the whole text
 
 
 class Outcome(NamedTuple):
@@ -45,12 +45,12 @@ def score_text(tagger: Tagger, treebank: Treebank, lines: bool = False) -> dict[
     document = tagger(("\n" if lines else " ").join(sentence.text for sentence in treebank.sentences), lines)
     gold, sentences = list(_gold_spans(treebank)), document.sentence_spans()
     chosen_words = (reading.words for reading in document.batch.chosen())
-    found = list(
-        map(Span, document.column("start"), document.column("end"), chosen_words, document.column("confidence"))
-    )
+    starts, ends = document.column("start"), document.column("end")
+    found = list(map(Span, starts, ends, chosen_words, document.batch.word_bounds.tolist()))
     stops = accumulate((len(sentence.tokens) for sentence in treebank.sentences), initial=0)
-    pairs = list(aligned(gold, found))
-    words = sum(len(span.words) for span in [*gold, *found])
+    true_words, found_words = ([word for span in spans for word in span.words] for spans in (gold, found))
+    matches, words = dict(aligned(gold, found)), len(true_words) + len(found_words)
+    pairs = [(true_words[true], found_words[own], document.words[own].confidence) for true, own in matches.items()]
     right = Counter(measure for true, chosen, _ in pairs for measure in _agreements(true, chosen))
     present = {"XPOS": "xpos", "UFeats": "feats", "Lemmas": "lemma", "Lemmas ignoring case": "lemma"}
     scores = {
@@ -60,17 +60,32 @@ def score_text(tagger: Tagger, treebank: Treebank, lines: bool = False) -> dict[
         "UPOS": 2 * right["UPOS"] / words,
         **{measure: 2 * right[measure] / words for measure, column in present.items() if treebank.has(column)},
     }
+    if tagger.parses and all(trees := [sentence.tree() for sentence in treebank.sentences]):
+        attached = _attachments([node for tree in trees for node in tree], document.words, matches)
+        scores |= {"UAS": 2 * len(attached) / words, "LAS": 2 * sum(attached) / words}
     if treebank.has("feats"):
         outcomes = [(confidence, {"UPOS", "UFeats"} <= _agreements(true, chosen)) for true, chosen, confidence in pairs]
         scores["Calibration error"] = calibration_error(outcomes)
     return {measure: round(100 * score, 2) for measure, score in scores.items()}
 
 
+def _attachments(gold: list[Node], found: list[Word], matches: dict[int, int]) -> list[bool]:
+    """For each word with the right head, whether its relation is right too, leaving subtypes aside."""
+    labelled = []
+    for true, own in matches.items():
+        node, word = gold[true], found[own]
+        true_head = matches.get(true - node.id + node.head) if node.head else -1
+        if true_head == (own - word.id + word.head if word.head else -1):
+            labelled.append(node.relation == str(word.deprel).partition(":")[0])
+    return labelled
+
+
 def _gold_spans(treebank: Treebank) -> Iterator[Span]:
-    start = 0
+    start = first = 0
     for sentence in treebank.sentences:
         for number, token in enumerate(sentence.tokens, 1):
-            yield Span(start, start + len(token.form), token.words)
+            yield Span(start, start + len(token.form), token.words, first=first)
+            first += len(token.words)
             start += len(token.form) + (token.space_after is not False or number == len(sentence.tokens))
 
 
@@ -82,18 +97,16 @@ def _f1(gold: set[tuple[int, int]], found: set[tuple[int, int]]) -> float:
     return 2 * len(gold & found) / (len(gold) + len(found))
 
 
-def aligned(gold: list[Span], found: list[Span]) -> Iterator[tuple[Entry, Entry, float]]:
-    """Pair the words of equal tokens and, around a split token, the words that are spelt alike."""
+def aligned(gold: list[Span], found: list[Span]) -> Iterator[tuple[int, int]]:
+    """Pair the numbers of the words of equal tokens and, around a split token, of the words that are spelt alike."""
     shared_ends = {span.end for span in gold} & {span.end for span in found}
     for ours, theirs in zip(_regions(gold, shared_ends), _regions(found, shared_ends), strict=True):
-        true = [word for span in ours for word in span.words]
-        chosen = [(word, span.confidence) for span in theirs for word in span.words]
+        true, chosen = ([word.form.lower() for span in spans for word in span.words] for spans in (ours, theirs))
         if len(true) == len(chosen) == 1:
-            yield true[0], *chosen[0]
+            yield ours[0].first, theirs[0].first
         elif len(true) > len(ours) or len(chosen) > len(theirs):
-            matcher = SequenceMatcher(None, [w.form.lower() for w in true], [w.form.lower() for w, _ in chosen])
-            for left, right, size in matcher.get_matching_blocks():
-                yield from ((true[left + step], *chosen[right + step]) for step in range(size))
+            for left, right, size in SequenceMatcher(None, true, chosen).get_matching_blocks():
+                yield from ((ours[0].first + left + step, theirs[0].first + right + step) for step in range(size))
 
 
 def _regions(spans: list[Span], ends: Container[int]) -> Iterator[list[Span]]:

@@ -5,7 +5,7 @@ CoNLL-U and TSV are put together by columns, from pieces that are made once for 
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ _TSV_COLUMNS = "file row id sentence word form lemma upos xpos feats start end c
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _SPACES = objects(["", " "])
 _NO_SPACE = b"\tSpaceAfter=No|TokenRange=%d"
+_NO_TREE, _TREE = "\t_\t_\t", "\t\r\t"  # the second holds the place of a head and a relation, and no cell can spell it
 _TSV_ENDINGS = objects([b"\tFalse", b"\tTrue"])
 
 
@@ -34,8 +35,9 @@ class Source(NamedTuple):
     id: str | None = None  # the row's own id
 
 
-def header(format: str, explain: bool = False, origin: bool = False) -> str:
+def header(format: str, explain: bool = False, origin: bool = False, parse: bool = False) -> str:
     names = _TSV_COLUMNS.split() + ["reason", "readings"] * explain + ["origin"] * origin + ["nonstandard", "norm"]
+    names += ["head", "deprel"] * parse
     return "\t".join(names) + "\n" if format == "tsv" else ""
 
 
@@ -117,7 +119,8 @@ def _conllu(batch: TokenTable, sources: Sequence[Source]) -> bytes:
     starts, ends = _spans(batch, sources)
     forms = np.empty(len(batch.readings), object)
     forms[tokens["reading"][sizes > 1]] = tokens["form"][sizes > 1]
-    templates = _encoded(map(_template, batch.readings, batch.kinds, forms.tolist()))[tokens["reading"]]
+    template = partial(_template, _TREE if batch.trees else _NO_TREE)
+    templates = _encoded(map(template, batch.readings, batch.kinds, forms.tolist()))[tokens["reading"]]
     joined = np.flatnonzero(tokens["gap"] == JOINED)
     templates[joined] = objects([own.replace(b"\tTokenRange=%d", _NO_SPACE) for own in templates[joined].tolist()])
     for token, added in extra_misc(batch).items():
@@ -135,7 +138,16 @@ def _conllu(batch: TokenTable, sources: Sequence[Source]) -> bytes:
     numbers[at], numbers[at + 1 + is_split], numbers[at + 2 + is_split] = ids, starts, ends
     lines = templates.tolist()
     lines[0] = lines[0][1:]  # a blank line follows each sentence
-    return b"".join([*lines, b"\n"]) % tuple(numbers.tolist())
+    text = b"".join([*lines, b"\n"]) % tuple(numbers.tolist())
+    if not batch.trees:
+        return text
+    *parts, rest = text.split(_TREE.encode())
+    return _joined(objects(parts), *_tree_cells(batch), b"\t") + rest
+
+
+def _tree_cells(batch: TokenTable) -> list[np.ndarray | bytes]:
+    """The columns of the heads and relations, each after a tab."""
+    return [b"\t", _written(batch.trees["head"]), b"\t", _encoded(batch.trees["deprel"])] if batch.trees else []
 
 
 def _comments(source: Source, start: int, text: str) -> str:
@@ -145,7 +157,7 @@ def _comments(source: Source, start: int, text: str) -> str:
     )
 
 
-def _template(reading: Reading, kind: str, token: str | None) -> str:
+def _template(tree: str, reading: Reading, kind: str, token: str | None) -> str:
     """The lines of a reading, with %d for each number. `token` is the form of one that is split."""
     misc = f"TokenRange=%d:%d|Standard=No|Nonstandard={kind.title()}" if kind else "TokenRange=%d:%d"
     if token is None and reading.norms:
@@ -154,7 +166,7 @@ def _template(reading: Reading, kind: str, token: str | None) -> str:
     ending = misc if token is None else "_"  # the words of a split token have their standard forms
     for form, lemma, upos, xpos, feats in reading.words:
         cells = f"{form}\t{lemma}\t{upos}\t{xpos}\t{feats or '_'}"
-        lines += f"%d\t{_literal(cells) if '%' in cells else cells}\t_\t_\t_\t{ending}\n"
+        lines += f"%d\t{_literal(cells) if '%' in cells else cells}{tree}_\t{ending}\n"
     return lines
 
 
@@ -200,8 +212,9 @@ def _tsv(batch: TokenTable, sources: Sequence[Source]) -> bytes:
     starts, ends, confidences = (_written(column[words["token"]]) for column in (starts, ends, tokens["confidence"]))
     head = sentences[words["sentence"]], _written(words["id"]), cells[words["entry"]]
     kinds = (kind for kind, reading in zip(batch.kinds, batch.readings, strict=True) for _ in reading.words)
-    norms = _encoded(f"\t{kind}\t{_quoted(norm)}\n" for kind, norm in zip(kinds, batch.norms, strict=True))
-    return _joined(*head, starts, b"\t", ends, b"\t", confidences, endings[words["token"]], norms[words["entry"]])
+    norms = _encoded(f"\t{kind}\t{_quoted(norm)}" for kind, norm in zip(kinds, batch.norms, strict=True))
+    tail = endings[words["token"]], norms[words["entry"]], *_tree_cells(batch), b"\n"
+    return _joined(*head, starts, b"\t", ends, b"\t", confidences, *tail)
 
 
 def _table(batch: TokenTable, sources: Sequence[Source]) -> bytes:
@@ -212,9 +225,9 @@ def _table(batch: TokenTable, sources: Sequence[Source]) -> bytes:
 def _lines(document: Document) -> Iterator[str]:
     tokens = zip(document.tokens, document.column("note"), document.column("origin"), strict=True)
     for sentence in document.sentences:
-        rows = [
-            ("form", "lemma", "upos", "xpos", "conf.", "feats", "norm" * any(w.norm != w.form for w in sentence.words))
-        ]
+        has_norms, parsed = any(word.norm != word.form for word in sentence.words), bool(document.batch.trees)
+        names = ("id", "form", "head", "deprel") if parsed else ("form",)
+        rows = [(*names, "lemma", "upos", "xpos", "conf.", "feats", "norm" * has_norms)]
         below: dict[int, list[str]] = {}
         for _, (token, note, origin) in zip(sentence.tokens, tokens, strict=False):
             remarks = [] if token.words[0].standard else [token.words[0].nonstandard]
@@ -223,7 +236,7 @@ def _lines(document: Document) -> Iterator[str]:
             remark = f"({', '.join(remarks)})" if remarks else ""
             rows += [
                 (
-                    w.form,
+                    *(str(getattr(w, name)) for name in names),
                     w.lemma,
                     w.upos,
                     w.xpos,

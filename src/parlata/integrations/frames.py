@@ -69,9 +69,14 @@ def _guess_table(answers: Iterator[Guess], names: list[str]) -> pa.Table:
     guesses = list(islice(answers, _BATCH))
 
     def values(name: str) -> list[Any]:
-        return [None if guess.reason else getattr(guess, name) for guess in guesses]
+        return [None if name == "evidence" and guess.reason else getattr(guess, name) for guess in guesses]
 
     return pa.table({name: pa.array(values(name), ANSWER_TYPES[name]) for name in names})
+
+
+def _tree_columns(batch: TokenTable) -> dict[str, pa.Array]:
+    types = {"head": pa.int64(), "deprel": pa.large_string()}
+    return {name: pa.array(column, types[name]) for name, column in batch.trees.items()}
 
 
 def _word_table(batch: TokenTable, first_row: int) -> pa.Table:
@@ -93,5 +98,6 @@ def _word_table(batch: TokenTable, first_row: int) -> pa.Table:
                 tokens["reading"][words["token"]]
             ),
             "norm": pa.array(batch.norms, pa.large_string()).take(words["entry"]),
+            **_tree_columns(batch),
         }
     )

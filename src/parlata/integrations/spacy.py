@@ -47,10 +47,12 @@ def make_component(
     lines: bool = False,
     model: str | None = None,
     lexicon: str | None = None,
+    parse: bool = False,
+    parser: str | None = None,
 ) -> Component:
     Token.set_extension("parlata_words", default=None, force=True)
     Token.set_extension("words", getter=token_words, force=True)
-    return Component(engine, tagset, lines, model, lexicon)
+    return Component(engine, tagset, lines, model, lexicon, parse, parser)
 
 
 def token_words(token: Token) -> list[Entry]:
@@ -63,15 +65,26 @@ def token_words(token: Token) -> list[Entry]:
 class Component:
     """Tags a Doc's text, and gives the result to the tokens that spaCy made."""
 
-    def __init__(self, engine: str, tagset: str, lines: bool, model: str | None, lexicon: str | None) -> None:
+    def __init__(
+        self,
+        engine: str,
+        tagset: str,
+        lines: bool,
+        model: str | None,
+        lexicon: str | None,
+        parse: bool,
+        parser: str | None,
+    ) -> None:
         self.engine, self.tagset, self.lines, self.model, self.lexicon = engine, tagset, lines, model, lexicon
+        self.parse, self.parser = parse, parser
 
     @cached_property
     def tagger(self) -> Tagger:
         """Loaded on first use, since spaCy builds a component before it says where its saved files are."""
         from parlata.tagging.tagger import Tagger
 
-        return Tagger(load_model(self.model, "tagger") if self.model else self.engine, self.tagset, self.lexicon)
+        engine = load_model(self.model, "tagger") if self.model else self.engine
+        return Tagger(engine, self.tagset, self.lexicon, parse=self.parser or self.parse)
 
     def __call__(self, doc: Doc) -> Doc:
         return _annotate(doc, self.tagger(doc.text, self.lines))
@@ -82,15 +95,18 @@ class Component:
         return map(_annotate, behind, self.tagger.pipe((doc.text for doc in ahead), self.lines))
 
     def to_disk(self, path: Path, exclude: Iterable[str] = ()) -> None:
-        """Copy the user's own model and lexicon, so that the saved pipeline needs no other file."""
+        """Copy the user's own models and lexicon, so that the saved pipeline needs no other file."""
         path.mkdir(exist_ok=True)
         if self.model:
             save_model(load_model(self.model, "tagger"), path / "model")
+        if self.parser:
+            save_model(load_model(self.parser, "parser"), path / "parser")
         if self.lexicon:
             (path / "lexicon").write_bytes(Path(self.lexicon).read_bytes())
 
     def from_disk(self, path: Path, exclude: Iterable[str] = ()) -> Self:
         self.model = self.model and str(path.resolve() / "model")
+        self.parser = self.parser and str(path.resolve() / "parser")
         self.lexicon = self.lexicon and str(path.resolve() / "lexicon")
         return self
 
@@ -100,7 +116,7 @@ def _annotate(doc: Doc, document: Document) -> Doc:
         return doc
     starts, lengths = doc.to_array(["IDX", "LENGTH"]).T.tolist()
     heads = []
-    aligned, norms = _align(doc, document, starts, lengths)
+    aligned, norms, owners = _align(doc, document, starts, lengths)
     for index, words in enumerate(aligned):
         if len(words) == 1:
             heads.append(words[0])
@@ -114,7 +130,16 @@ def _annotate(doc: Doc, document: Document) -> Doc:
     _set(doc, ["LEMMA", "POS", "TAG", "MORPH"], values)
     for index, norm in norms.items():
         doc[index].norm_ = norm
-    if not doc.has_annotation("DEP"):  # a parse has sentences of its own
+    if document.batch.trees:
+        from parlata.integrations.spacy_trees import token_tree
+
+        offsets, relations = token_tree(document, owners, starts)
+        _set(
+            doc,
+            ["HEAD", "DEP"],
+            np.column_stack([offsets.astype(np.uint64), np.fromiter(map(strings.add, relations), np.uint64)]),
+        )
+    elif not doc.has_annotation("DEP"):  # a parse has sentences of its own
         own = document.column("start")
         firsts = [bisect_left(starts, own[first]) for first, _ in document.sentence_spans()[1:]]
         marks = np.full(len(doc) + 1, -1)
@@ -131,8 +156,12 @@ def _set(doc: Doc, names: list[int | str], values: Any) -> None:
 
 def _align(
     doc: Doc, document: Document, starts: list[int], lengths: list[int]
-) -> tuple[list[tuple[Entry, ...]], dict[int, str]]:
-    """Each spaCy token's words, and the norms that differ. Where spaCy cuts our token, its main piece takes them."""
+) -> tuple[list[tuple[Entry, ...]], dict[int, str], list[int]]:
+    """Each spaCy token's words, the norms that differ, and the spaCy token that took each of ours.
+
+    Where spaCy cuts our token, its main piece takes it.
+    """
+    owners = []
     norms: dict[int, str] = {}
     words: list[tuple[Entry, ...]] = [()] * len(starts)
     readings = document.batch.chosen(document.rows)
@@ -146,7 +175,8 @@ def _align(
             own = written(reading.words, reading.norms or [word.form for word in reading.words])
             norms[index] = " ".join([*before, own]).lower()
         words[index] += reading.words
-    return words, norms
+        owners.append(index)
+    return words, norms, owners
 
 
 def _head(words: tuple[Entry, ...]) -> Entry:

@@ -40,7 +40,7 @@ class Sentences(NamedTuple):
 
 
 def tag_job(tagger: Tagger, form: str, options: ReadOptions, origins: bool = False) -> Job:
-    opening = header(form, tagger.explain, origins).encode()
+    opening = header(form, tagger.explain, origins, tagger.parses).encode()
     work = partial(_tag, tagger, form, options.format == "lines", origins)
     return Job(partial(_read, options), work, partial(_write, opening), options.encoding)
 

@@ -39,12 +39,14 @@ class TokenTable:
     region       whose dialect a token was read as, or None, if any token was
     origin       the same, if the output is to show it
 
+    If the texts were parsed, `trees` has the columns `head` and `deprel`, with a row for each word.
     What derives from them is computed when first asked for, so a stage that changes readings makes a new batch.
     """
 
     texts: list[str]
     readings: list[Reading]
     tokens: Columns
+    trees: Columns = field(default_factory=dict)
 
     @lazy
     def text_bounds(self) -> list[int]:
@@ -108,6 +110,8 @@ class TokenTable:
             "standard": self.standard[tokens],
             "nonstandard": objects(self.kinds)[self.tokens["reading"][tokens]],
             "norm": objects(self.norms)[entries],
+            "id": self.words["id"],
+            **self.trees,
         }
 
     @lazy
@@ -139,7 +143,9 @@ class TokenTable:
         tokens = {name: column[slice(*self.text_bounds[text : text + 2])] for name, column in self.tokens.items()}
         used, codes = np.unique(tokens["reading"], return_inverse=True)
         tokens |= {"reading": codes, "text": np.zeros_like(codes)}
-        return TokenTable([self.texts[text]], [self.readings[code] for code in used.tolist()], tokens)
+        words = slice(*self.word_bounds[self.text_bounds[text : text + 2]])
+        trees = {name: column[words] for name, column in self.trees.items()}
+        return TokenTable([self.texts[text]], [self.readings[code] for code in used.tolist()], tokens, trees)
 
 
 def objects(values: Iterable[Any]) -> np.ndarray:

@@ -5,12 +5,15 @@ from itertools import pairwise
 from typing import Any
 
 from parlata.caching import lazy
+from parlata.errors import InputError
 from parlata.lexicon.reading import Reading, split_feats
 from parlata.markup import notebook_box, table
 from parlata.tagging.batch import Note, TokenTable
+from parlata.tagging.parsing.drawing import tree_svg
 
 _NO_NOTE = Note()
-_SHOWN_WORDS = 200
+_SHOWN_WORDS, _SHOWN_TREES = 200, 5
+_UNPARSED_FIELDS = 12  # of a Word
 
 
 @dataclass(slots=True)
@@ -28,6 +31,9 @@ class Word:
     standard: bool  # False for foreign, dialect, misspelt and unknown words
     nonstandard: str = ""  # then which: dialect, spelling, old, foreign or unknown
     norm: str = ""  # its form in standard Italian
+    id: int = 0  # its number in its sentence, from 1
+    head: int | None = None  # if it was parsed, the id of the word that it depends on, or 0 for the root
+    deprel: str | None = None
 
     @property
     def features(self) -> dict[str, str]:
@@ -57,6 +63,35 @@ class Sentence:
     @lazy
     def words(self) -> list[Word]:
         return [word for token in self.tokens for word in token.words]
+
+    @property
+    def root(self) -> Word:
+        return self._children[0][0]
+
+    def parent(self, word: Word) -> Word | None:
+        """The word that one of the sentence's depends on. The root has none."""
+        return None if word is self.root or not word.head else self.words[word.head - 1]
+
+    def children(self, word: Word) -> list[Word]:
+        """The words that depend on one of the sentence's, in order."""
+        return [*self._children[word.id]]
+
+    def to_svg(self) -> str:
+        """A drawing of its tree."""
+        _ = self.root  # which refuses a sentence that has none
+        return tree_svg(*zip(*((word.form, word.head, word.deprel) for word in self.words), strict=True))
+
+    def _repr_html_(self) -> str | None:
+        return None if self.words[0].head is None else notebook_box(_scrolling(self.to_svg()))
+
+    @lazy
+    def _children(self) -> list[list[Word]]:
+        children: list[list[Word]] = [[] for _ in range(len(self.words) + 1)]
+        for word in self.words:
+            if word.head is None:
+                raise InputError("The sentence has no tree: tag it with Tagger(parse=True)")
+            children[word.head].append(word)
+        return children
 
 
 class Document:
@@ -113,9 +148,10 @@ class Document:
 
     def to_dict(self, offset: int = 0) -> dict[str, Any]:
         """The shape of the command's JSON. `offset` is added to every position."""
+        columns = self._word_fields()
         words = [
             {
-                "id": 0,
+                "id": number,
                 "form": form,
                 "lemma": lemma,
                 "upos": upos,
@@ -128,10 +164,12 @@ class Document:
                 "nonstandard": kind or None,
                 "norm": norm,
             }
-            for form, lemma, upos, xpos, feats, start, end, confidence, standard, kind, norm in zip(
-                *self._word_fields(), strict=True
+            for form, lemma, upos, xpos, feats, start, end, confidence, standard, kind, norm, number in zip(
+                *columns[:_UNPARSED_FIELDS], strict=True
             )
         ]
+        for word, head, deprel in zip(words, *columns[_UNPARSED_FIELDS:], strict=True) if self.batch.trees else ():
+            word["head"], word["deprel"] = head, deprel
         spans = self._word_spans()
         for name, fields in (("note", _noted), ("origin", lambda origin: {"origin": origin})):
             for (first, stop), value in zip(spans, self.column(name), strict=True) if name in self.batch.tokens else ():
@@ -141,8 +179,6 @@ class Document:
         return {"text": self.text, "sentences": [self._sentence(run, offset) for run in runs]}
 
     def _sentence(self, words: list[dict[str, Any]], offset: int) -> dict[str, Any]:
-        for number, word in enumerate(words, 1):
-            word["id"] = number
         start, end = words[0]["start"], words[-1]["end"]
         return {"text": self.text[start - offset : end - offset], "start": start, "end": end, "words": words}
 
@@ -159,7 +195,13 @@ class Document:
         words = self.words
         rows = [(w.form, w.lemma, w.upos, w.xpos, w.feats, f"{w.confidence:.0%}") for w in words[:_SHOWN_WORDS]]
         rest = f"<p>The first {_SHOWN_WORDS} of {len(words):,} words.</p>" if len(words) > _SHOWN_WORDS else ""
-        return notebook_box(table(["Form", "Lemma", "UPOS", "XPOS", "Features", "Confidence"], rows, (5,)) + rest)
+        trees = "".join(_scrolling(own.to_svg()) for own in self.sentences[:_SHOWN_TREES]) if self.batch.trees else ""
+        names = ["Form", "Lemma", "UPOS", "XPOS", "Features", "Confidence"]
+        return notebook_box(trees + table(names, rows, (5,)) + rest)
+
+
+def _scrolling(svg: str) -> str:
+    return f'<div style="max-width: 80vw; overflow-x: auto">{svg}</div>'
 
 
 def documents(batch: TokenTable) -> list[Document]:

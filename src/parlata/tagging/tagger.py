@@ -24,6 +24,7 @@ from parlata.tagging.engine import Constraint, Engine
 from parlata.tagging.finishing import finish, user_constraints
 from parlata.tagging.given import GivenToken, fit_words, given_constraints, spell_out
 from parlata.tagging.migration import upgraded
+from parlata.tagging.parsing.parser import Parser
 from parlata.tagging.tagsets import TAGSETS, Frames
 from parlata.text.cleaning import CleanText, clean
 from parlata.text.sentences import limited, settle_ends
@@ -34,6 +35,7 @@ from parlata.text.tokens import Tokens
 ENGINES = ("network", "vest")
 _BATCH_CHARACTERS, _BATCH_TOKENS = 150_000, 20_000
 _SEPARATOR = "\n\n"
+Parse = bool | str | PathLike[str] | Model
 
 
 class Tagger:
@@ -42,6 +44,7 @@ class Tagger:
     `tagset` chooses what `xpos` holds. `lexicon` adds your own words: a file, or a mapping from each term to its
     UPOS or its (lemma, UPOS, features). With `explain`, each token keeps its readings and the reason for the choice.
     With `stops_only`, no colon or semicolon ends a sentence. Without `dialect`, every word is read as Italian.
+    `parse` adds dependency trees: True for the bundled parser, or a folder that `parlata train parser` wrote.
     A tagger can be shared between threads and sent to other processes.
     """
 
@@ -53,6 +56,7 @@ class Tagger:
         explain: bool = False,
         stops_only: bool = False,
         dialect: bool = True,
+        parse: Parse = False,
     ) -> None:
         if not isinstance(engine, Model) and engine not in ENGINES:
             raise InputError(f"Unknown engine {engine!r}: choose {' or '.join(ENGINES)}, or use Tagger.load(folder)")
@@ -60,7 +64,10 @@ class Tagger:
             raise InputError(f"Unknown tagset {tagset!r}: choose one of {', '.join(TAGSETS)}")
         user = UserLexicon.of(lexicon) if lexicon is not None else None
         self.tagset, self.explain, self.stops_only = tagset, explain, stops_only
-        self._arguments = (engine, tagset, user, explain, stops_only, dialect)
+        parse = load_model(parse, "parser") if isinstance(parse, str | PathLike) else parse
+        self.parses = bool(parse)
+        self._arguments = (engine, tagset, user, explain, stops_only, dialect, parse)
+        self._parser = _open_parser(parse)
         self._dialect = DialectStep.bundled() if dialect else None
         if isinstance(engine, Model):
             self._engine = open_engine(engine, user)
@@ -76,9 +83,10 @@ class Tagger:
         explain: bool = False,
         stops_only: bool = False,
         dialect: bool = True,
+        parse: Parse = False,
     ) -> "Tagger":
         """Open a folder that `parlata train tagger` wrote."""
-        return cls(load_model(folder, "tagger"), tagset, lexicon, explain, stops_only, dialect)
+        return cls(load_model(folder, "tagger"), tagset, lexicon, explain, stops_only, dialect, parse)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Tagger, self._arguments
@@ -175,7 +183,14 @@ class Tagger:
         return TokenTable(texts, list(map(_normed, readings)), columns)
 
     def _finished(self, batch: TokenTable) -> TokenTable:
-        return finish(batch, self._engine.candidates, self.tagset, self.explain)
+        batch = finish(batch, self._engine.candidates, self.tagset, self.explain)
+        if self._parser:
+            batch.trees = self._parser(batch)
+        return batch
+
+
+def _open_parser(parse: bool | Model) -> Parser | None:
+    return Parser(parse) if isinstance(parse, Model) else Parser.bundled() if parse else None
 
 
 def _normed(reading: Reading) -> Reading:

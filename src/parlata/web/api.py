@@ -19,18 +19,19 @@ _REFUSALS: dict[int | str, Any] = {
 
 def api_routes(get_tagger: Callable[..., Tagger], locator: Locator) -> APIRouter:
     router = APIRouter()
-    get_tagger(tagset="ud", explain=False)  # a damaged model stops the start, not the first request
+    get_tagger(tagset="ud", explain=False, parse=False)  # a damaged model stops the start, not the first request
 
     @router.post("/tag", response_model=list[Tagged], responses=_REFUSALS)
     def tag(request: TagRequest) -> Response:
         """Each text's sentences and words, in order."""
-        tagger = get_tagger(tagset=request.tagset, explain=request.explain)
+        tagger = get_tagger(tagset=request.tagset, explain=request.explain, parse=request.parse)
         return _json_list(document.to_dict() for document in tagger.pipe(request.texts, request.lines))
 
     @router.post("/normalize", response_model=list[Normalized], responses=_REFUSALS)
     def normalize(request: Texts) -> Response:
         """Each text in standard Italian, in order."""
-        pairs = zip(request.texts, get_tagger(tagset="ud", explain=False).normalize_pipe(request.texts), strict=True)
+        tagger = get_tagger(tagset="ud", explain=False, parse=False)
+        pairs = zip(request.texts, tagger.normalize_pipe(request.texts), strict=True)
         return _json_list({"text": text, "pred_text": normalized} for text, normalized in pairs)
 
     @router.post("/locate", response_model=list[Located], responses=_REFUSALS)

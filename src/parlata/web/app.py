@@ -29,7 +29,7 @@ def create_app(
     address: str = "127.0.0.1",
     public_names: Collection[str] = (),
 ) -> FastAPI:
-    """`make_tagger` takes `tagset` and `explain`. `address` is the IP address that the server is bound to."""
+    """`make_tagger` takes `tagset`, `explain` and `parse`. `address` is the IP address that the server is bound to."""
     locator = Locator.load(locator_folder) if locator_folder else Locator()
     app = FastAPIOffline(
         title="Parlata",
@@ -42,8 +42,9 @@ def create_app(
         telemetry={"exclude": lambda _: True},
         exception_handlers={RequestValidationError: _malformed, InputError: _unusable},
     )
-    app.include_router(api_routes(cache(make_tagger), locator), prefix="/api")
-    app.include_router(page_routes(locator), prefix="/page", include_in_schema=False)
+    get_tagger = cache(make_tagger)
+    app.include_router(api_routes(get_tagger, locator), prefix="/api")
+    app.include_router(page_routes(get_tagger, locator), prefix="/page", include_in_schema=False)
     app.include_router(upload_routes(locator_folder), prefix="/page", include_in_schema=False)
     app.frontend("/", directory=Path(__file__).with_name("static"), fallback=None)
     app.add_middleware(Guard, public_names=public_names)

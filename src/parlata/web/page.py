@@ -1,5 +1,6 @@
 """What the page asks for as someone types."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -9,6 +10,7 @@ from pydantic import Field
 from parlata.locating.guess import Place
 from parlata.locating.locator import Locator
 from parlata.plots import outline
+from parlata.tagging.tagger import Tagger
 from parlata.tagging.tagsets import TAGSETS
 from parlata.web.areas import area_outlines
 from parlata.web.schemas import Shape
@@ -22,7 +24,7 @@ class Text(Shape):
     always: bool = False
 
 
-def page_routes(locator: Locator) -> APIRouter:
+def page_routes(get_tagger: Callable[..., Tagger], locator: Locator) -> APIRouter:
     router = APIRouter()
 
     @router.get("/setup")
@@ -39,6 +41,12 @@ def page_routes(locator: Locator) -> APIRouter:
     @router.post("/word")
     def word(request: Text) -> list[tuple[str, float]]:
         return _named(locator.where(request.text))
+
+    @router.post("/tree")
+    def tree(request: Text) -> str:
+        """The text is one sentence."""
+        document = get_tagger(tagset="ud", explain=False, parse=True)(" ".join(request.text.split()), lines=True)
+        return document.sentences[0].to_svg() if document.sentences else ""
 
     return router
 

@@ -27,6 +27,8 @@ class TagRequest(Texts):
     """Take each line as exactly one sentence."""
     explain: bool = False
     """Add each word's readings, and the reason for the choice."""
+    parse: bool = False
+    """Add each word's `head` and `deprel`."""
 
 
 class LocateRequest(Texts):
@@ -50,6 +52,9 @@ class Word(Shape):
     nonstandard: Literal["dialect", "spelling", "old", "foreign", "unknown"] | None
     norm: str
     """Its form in standard Italian."""
+    head: int | None = None
+    """With `parse`: the `id` of the word that it depends on, or 0 for the root."""
+    deprel: str | None = None
     multiword: str | None = None
     multiword_upos: str | None = None
     readings: list[dict[str, Any]] | None = None
@@ -85,7 +90,7 @@ class Evidence(Shape):
 
 
 class Located(Shape):
-    """Every `pred_` field is null when the locator abstains."""
+    """Every `pred_` field but the share is null when the locator abstains."""
 
     text: str
     pred_region: str | None
@@ -98,6 +103,12 @@ class Located(Shape):
     pred_radius_km: float | None
     """Holds the true place four times in five."""
     pred_evidence: list[Evidence] | None
+    pred_family: str | None
+    pred_family_confidence: float | None
+    pred_family_iso: str | None
+    """The family's ISO 639-3 code, if it has one."""
+    pred_dialect_share: float | None
+    """The share of the words that are dialect."""
 
 
 class Health(Shape):

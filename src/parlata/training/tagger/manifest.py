@@ -26,6 +26,7 @@ class Manifest:
         self._contents = tomllib.loads(path.read_text(encoding="utf-8"))
         self.entries: dict[str, dict[str, Any]] = self._contents["corpora"]
         self.dialect: dict[str, Any] = self._contents.get("dialect", {})
+        self.parser: dict[str, Any] = self._contents.get("parser", {})
         self._paths = {n: (folder if "sha256" in e else path.parent) / e["path"] for n, e in self.entries.items()}
 
     def recipe(self, name: str) -> NetworkRecipe:
@@ -47,6 +48,11 @@ class Manifest:
         return [
             self._corpus(name, test if split == "dev" else both) for name, split in splits.items() if split != "test"
         ]
+
+    def training_treebanks(self, names: Iterable[str]) -> list[Treebank]:
+        """Some treebanks, less any sentence of the test sets."""
+        held_out = HeldOut([sentence.text for treebank in self.treebanks("test") for sentence in treebank.sentences])
+        return [treebank for name in names if (treebank := self._corpus(name, held_out).treebank)]
 
     def lines(self, name: str, share: float = 1) -> list[str]:
         """A corpus of text as it stands, or a treebank's sentences, or a share of either."""

@@ -1,4 +1,4 @@
-// The tagged text, and the readings of the selected token.
+// The tagged text, and the selected token's readings and tree.
 
 import { byId, fill, html, titled } from "./dom.js";
 import { percent, say } from "./language.js";
@@ -8,6 +8,8 @@ const PAGE_TOKENS = 150;
 const OPEN_READINGS = 3;
 const DOUBTFUL = 0.8;
 const answers = new Latest(byId("text-problem"));
+const trees = new Latest(byId("text-problem"));
+let drawn = null; // the sentence whose tree is shown
 let tagged = { text: "", tagset: "ud", tokens: [] };
 let asked = ""; // ahead of the tagged text while an answer is on its way
 let selected = 0;
@@ -62,6 +64,18 @@ function select(index, focus = false) {
   cards.forEach((node, at) => Object.assign(node, { ariaPressed: at === selected, tabIndex: at === selected ? 0 : -1 }));
   fill(byId("token"), details(tagged.tokens[selected]));
   if (focus) cards[selected].focus();
+  drawTree(tagged.tokens[selected].sentence.text);
+}
+
+function drawTree(text) {
+  if (text === drawn) return;
+  drawn = null;
+  fill(byId("tree"));
+  trees.run(async (signal) => {
+    const drawing = await ask("page/tree", { text }, signal);
+    fill(byId("tree"), html("img", { src: `data:image/svg+xml,${encodeURIComponent(drawing)}`, alt: say.tree }));
+    drawn = text;
+  });
 }
 
 const badge = (word, name = word.upos) => html("span", { class: `tag ${word.upos}`, title: say.upos[word.upos] }, name);

@@ -43,6 +43,7 @@ export default {
   more: "Show more",
   unusual: "Not standard Italian",
   multiword: "Expression",
+  tree: "The dependency tree of the selected word’s sentence",
   reason: "Why",
   readings: "Readings",
   otherReadings: (count) => `${count} more`,

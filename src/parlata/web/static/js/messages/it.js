@@ -43,6 +43,7 @@ export default {
   more: "Mostra altre parole",
   unusual: "Non è italiano standard",
   multiword: "Locuzione",
+  tree: "L’albero a dipendenze della frase della parola scelta",
   reason: "Perché",
   readings: "Letture",
   otherReadings: (count) => (count > 1 ? `Altre ${count}` : "Un’altra"),

@@ -1,0 +1,39 @@
+"""From scores to one tree with one root. Word 0 is the root, and its own head."""
+
+import numpy as np
+
+
+def best_heads(scores: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """`scores` has a matrix of dependents and heads for each sentence, and is overwritten. Padding has the head 0."""
+    places = np.arange(scores.shape[1])
+    is_padding = places > sizes[:, None]
+    scores += np.where(is_padding, -np.inf, 0).astype(scores.dtype)[:, None]
+    scores[:, places[1:], places[1:]] = -np.inf
+    is_word = ~is_padding & (places > 0)
+    heads = scores.argmax(2) * is_word
+    is_tree = (_ancestors(heads) == 0).all(1) & (((heads == 0) & is_word).sum(1) == 1)
+    for row in np.flatnonzero(~is_tree).tolist():
+        stop = sizes[row] + 1
+        heads[row, :stop] = _mended(scores[row, :stop, :stop])
+    return heads
+
+
+def _ancestors(heads: np.ndarray) -> np.ndarray:
+    """Where following heads ends up: at the root, or somewhere on a cycle."""
+    for _ in range(heads.shape[-1].bit_length()):
+        heads = np.take_along_axis(heads, heads, -1)
+    return heads
+
+
+def _mended(scores: np.ndarray) -> np.ndarray:
+    """The word that most prefers the root takes it. Then each cycle is opened where that loses least."""
+    root = 1 + (scores[1:, 0] - scores[1:, 1:].max(1)).argmax()
+    scores[:, 0] = -np.inf
+    heads = scores.argmax(1)
+    heads[[0, root]] = 0
+    while (ends := _ancestors(heads)).any():
+        cycles = np.unique(ends[ends > 0])
+        gains = np.where(ends == 0, scores[cycles], -np.inf) - scores[cycles, heads[cycles]][:, None]
+        word, head = np.unravel_index(gains.argmax(), gains.shape)
+        heads[cycles[word]] = head
+    return heads
