@@ -4,7 +4,6 @@ from difflib import get_close_matches
 from functools import cache
 
 import numpy as np
-from scipy.special import xlogy
 
 from parlata.errors import InputError
 from parlata.lexicon.glossary import CLITIC_MARK, Glossary
@@ -22,6 +21,7 @@ from parlata.text.spelling import fold
 
 LEAST_STRENGTH, LEAST_RATIO = 1.0, 2.0
 _SMOOTHING = 0.5  # uses, added on each side of a ratio
+_TINY = 1e-12
 
 
 class Markers:
@@ -50,8 +50,8 @@ class Markers:
         own, other = np.bincount(self._words, here), np.bincount(self._words, there)
         share = own.sum() / (own.sum() + other.sum())
         ratios = (own / share + _SMOOTHING) / (other / (1 - share) + _SMOOTHING / share)
-        both = (own + other).clip(1e-9)
-        scores = 2 * (xlogy(own, own / (both * share)) + xlogy(other, other / (both * (1 - share))))
+        both = own + other + _TINY
+        scores = 2 * (own * np.log(own / (both * share) + _TINY) + other * np.log(other / (both * (1 - share)) + _TINY))
         by_use = np.argsort(-here, kind="stable")
         commonest = by_use[np.unique(self._words[by_use], return_index=True)[1]]
         found = np.flatnonzero(self._is_dialect[commonest] & (ratios >= LEAST_RATIO))
