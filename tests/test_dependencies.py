@@ -13,7 +13,7 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["
 # The modules that may import each extra's libraries.
 USERS = {
     "train": r"training/(layers|dialect/|lexicon/|locator/(gazetteer|wordlists))"
-    r"|training/tagger/(labels|scoring|student|teacher)",
+    r"|training/parser/(network|train)|training/tagger/(labels|scoring|student|teacher)",
     "encoder": r"devices|\w+/encoder/|training/sweep/",
     "web": r"web/",
     "spacy": r"integrations/spacy",

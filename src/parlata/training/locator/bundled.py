@@ -39,10 +39,8 @@ def bundled_assembler(posts: Sequence[Post], data: Path, gazetteer: Gazetteer) -
         for row in read_rows(path):
             negatives[row["language"]].append(row["text"])
     glosses = [post.row["gloss"].replace("_", " ") for post in posts if post.row["kind"] != "word"]
-    atlas, borrowed = (
-        Atlas(data / "locating/atlas.txt"),
-        [row["text"] for row in read_rows(data / "locating/borrowed.tsv")],
-    )
+    atlas = Atlas(data / "locating/atlas.txt")
+    borrowed = [row["text"] for row in read_rows(data / "locating/borrowed.tsv")]
     # Shorter names of towns are left to `Background`, since they may be ordinary words too.
     single, several = _of_size(borrowed, 1, 1), _of_size(borrowed, 2) + _of_size(gazetteer.town_names, 3)
     spellings, phrases = _phrases(read_posts([data / "locating/phrases.tsv"]), several, gazetteer)
