@@ -52,6 +52,7 @@ def test_typing_moves_the_map_and_a_deciding_word_shows_its_own(open_page):
 
     page.mouse.click(**middle(page.locator("mark", has_text="fioi")))
     expect(page.locator("#caption")).to_have_text("Where “fioi” is used")
+    expect(page.locator("#measure")).to_have_text("Share of use")
     assert hottest(page) == Locator().where("fioi")[0][0].name
     page.get_by_role("button", name="Whole text").click()
     expect(page.locator(".point")).to_be_visible()

@@ -36,6 +36,7 @@ function draw() {
   fill(byId("verdict"), guess?.reason ? abstention() : guess ? verdict() : html("p", { class: "muted" }, say.empty));
   refill(byId("reasons"), guess?.evidence?.length && evidence(), guess?.places.length && rankings());
   byId("whole-text").hidden = !selected;
+  byId("measure").textContent = selected ? say.legendWord : say.legendText;
   if (selected) showPlaces(say.mapWord(selected.item.word), selected.places);
   else showPlaces(guess && !guess.reason ? say.mapText : say.mapEmpty, guess?.places ?? [], guess);
 }

@@ -35,7 +35,8 @@ export default {
   mapWord: (word) => `Where “${word}” is used`,
   mapPosts: "Where the posts belong",
   wholeText: "Whole text",
-  legend: "Probability",
+  legendText: "Probability",
+  legendWord: "Share of use",
 
   words: "Word by word",
   wordsHelp: "Tagged words. The arrow keys move between them.",

@@ -35,7 +35,8 @@ export default {
   mapWord: (word) => `Dove si usa «${word}»`,
   mapPosts: "Di dove sono i post",
   wholeText: "Tutto il testo",
-  legend: "Probabilità",
+  legendText: "Probabilità",
+  legendWord: "Quota d’uso",
 
   words: "Parola per parola",
   wordsHelp: "Parole annotate. Usa le frecce per passare dall’una all’altra.",
