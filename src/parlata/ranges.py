@@ -14,3 +14,8 @@ def flatten(starts: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarr
     members = (starts - firsts).repeat(sizes)
     members += np.arange(len(members))
     return firsts, members
+
+
+def blocks(items: np.ndarray, sizes: np.ndarray, total: int) -> list[np.ndarray]:
+    """Cut some items, given the size of each, into runs whose sizes add up to about a total."""
+    return np.split(items, np.flatnonzero(np.diff(sizes.cumsum() // total)) + 1)

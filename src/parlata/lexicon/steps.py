@@ -37,5 +37,6 @@ FALLBACKS = frozenset({Step.CONVERSION, Step.GUESSER, Step.UNKNOWN, Step.TREEBAN
 STAGES = {step: stage for stage, kind in enumerate([FINAL, DICTIONARIES, ANALYSERS, FALLBACKS]) for step in kind}
 
 RESPELT = frozenset({Step.SPELLING, Step.OLD})  # these read a token as another spelling of a word
+AS_SPELT = DICTIONARIES | ANALYSERS - RESPELT  # these know a token as it is written
 GUESSED = frozenset({Step.GUESSER, Step.UNKNOWN})
 NONSTANDARD = RESPELT | GUESSED | {Step.DIALECT}

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
+from parlata.locating.words.arrays import bounds_of
 from parlata.storage import Model
 
 
@@ -49,5 +50,4 @@ def _packed(counts: sparse.csr_array, name: str) -> dict[str, np.ndarray]:
 
 def _unpacked(arrays: dict[str, np.ndarray], name: str, width: int) -> sparse.csr_array:
     sizes, places, roots = (arrays[f"{name}_count_{part}"] for part in ("sizes", "places", "roots"))
-    starts = np.append(0, sizes.cumsum(dtype=np.int64))
-    return sparse.csr_array((roots.astype(np.float32) ** 2, places, starts), shape=(len(sizes), width))
+    return sparse.csr_array((roots.astype(np.float32) ** 2, places, bounds_of(sizes)), shape=(len(sizes), width))

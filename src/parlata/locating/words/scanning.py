@@ -40,7 +40,12 @@ class Scan:
 
     @property
     def owners(self) -> np.ndarray:
-        return np.repeat(np.arange(len(self.text_starts) - 1), np.diff(self._text_bounds()))
+        return np.repeat(np.arange(len(self.text_starts) - 1), self.sizes)
+
+    @property
+    def sizes(self) -> np.ndarray:
+        """How many words each text has."""
+        return np.diff(self._text_bounds())
 
     def passages(self) -> tuple[np.ndarray, np.ndarray]:
         """The bounds of the passages among the words, and of the texts among the passages. No passage is empty."""

@@ -5,7 +5,8 @@ import numpy as np
 from parlata.locating.gazetteer import Gazetteer
 from parlata.locating.guess import Place
 from parlata.locating.words.arrays import Index, softmax
-from parlata.locating.words.sifting import LONGEST_POST, sift
+from parlata.locating.words.scanning import Scan
+from parlata.locating.words.sifting import LONGEST_POST
 from parlata.locating.words.table import WordTable
 from parlata.locating.words.units import ROW_STEP
 from parlata.storage import Model
@@ -25,13 +26,13 @@ class Usage:
 
     def __call__(self, word: str) -> list[tuple[Place, float]]:
         """The shares are equal if the model knows of no difference."""
-        sifted = sift(self._table, [word[:LONGEST_POST]])
-        size = len(sifted.reading.keys)
-        sums = self._table.features(sifted.reading, np.arange(size), np.zeros(size, np.intp), 1).sums
+        reading, _, _ = self._table.read(scan := Scan([word[:LONGEST_POST]]))
+        size = len(reading.keys)
+        sums = self._table.features(reading, np.arange(size), np.zeros(size, np.intp), 1).sums
         is_local = np.ptp(sums[0, self._trust > 0]) * ROW_STEP >= LEAST_RANGE
         usage = softmax(sums * (SHARPNESS * ROW_STEP))[0] * self._trust if is_local else np.ones(sums.size)
         usage = usage.astype(float) / usage.sum()
-        bare, exact = sifted.scan.word_keys()
+        bare, exact = scan.word_keys()
         listed = [row for row in self._atlas.find(np.append(exact, bare)) if row != self._atlas.missing]
         if len(bare) == 1 and listed and self._levels is not None:
             levels = np.zeros(len(usage))

@@ -6,7 +6,7 @@ from itertools import islice, product
 from parlata.lexicon.cascade import Lexicon
 from parlata.lexicon.glossary import CLITIC_MARK
 from parlata.lexicon.reading import Entry, Reading
-from parlata.lexicon.steps import ANALYSERS, DICTIONARIES, RESPELT, Step
+from parlata.lexicon.steps import AS_SPELT, Step
 from parlata.tagging.candidates import Candidates
 from parlata.tagging.dialect.options import STAND_IN_MARK
 from parlata.text.spelling import cased_like, fold
@@ -22,7 +22,6 @@ SUBJECT_FEATURES = {
     "esse": "Gender=Fem|Number=Plur|Person=3",
 }
 _MOST_ALONE = 8
-_AS_SPELT = DICTIONARIES | ANALYSERS - RESPELT
 
 
 def is_subject_clitic(entry: Entry) -> bool:
@@ -72,5 +71,5 @@ def _clitic(candidates: Candidates) -> Reading:
 def readings_alone(form: str, gloss: str, candidates: Candidates) -> list[Reading]:
     """A token's readings under one gloss, with no context to choose among them."""
     found = [candidates(word) for word in italian_tokens(form, gloss)]
-    likely = [[reading for reading in readings if reading.step in _AS_SPELT] or readings[:1] for readings in found]
+    likely = [[reading for reading in readings if reading.step in AS_SPELT] or readings[:1] for readings in found]
     return [glossed_reading(form, gloss, parts, candidates) for parts in islice(product(*likely), _MOST_ALONE)]

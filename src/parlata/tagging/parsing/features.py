@@ -24,23 +24,24 @@ def named_features(batch: TokenTable) -> Iterator[str]:
 
 def _named(entry: Entry, norm: str) -> tuple[str, ...]:
     key, upos = fold(norm[-30:]), entry.upos
-    shape = (
-        "X"
-        if norm.isupper()
-        else "Xx"
-        if norm[0].isupper()
-        else "0"
-        if norm[0].isdigit()
-        else norm[0] * (norm[0] in "@#")
-    )
     return (
         f"f{key}",
         f"l{entry.lemma[-30:].lower()} {upos}",
         f"u{upos}",
         f"t{upos} {entry.feats}",
         f"e{key[-3:]}",
-        f"s{shape}",
+        f"s{_shape(norm)}",
     )
+
+
+def _shape(form: str) -> str:
+    if form.isupper():
+        return "X"
+    if form[0].isupper():
+        return "Xx"
+    if form[0].isdigit():
+        return "0"
+    return form[0] if form[0] in "@#" else ""
 
 
 def layouts(batch: TokenTable) -> np.ndarray:

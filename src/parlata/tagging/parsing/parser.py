@@ -6,7 +6,7 @@ from itertools import repeat
 import numpy as np
 
 from parlata.errors import ModelError
-from parlata.ranges import ranges
+from parlata.ranges import blocks, ranges
 from parlata.storage import BUNDLED, Model, load_model
 from parlata.tagging.batch import Columns, TokenTable
 from parlata.tagging.parsing.decoding import best_heads
@@ -38,8 +38,7 @@ class Parser:
         heads = np.zeros(bounds[-1], np.intp)
         scores = np.empty((len(heads), len(self._label.names)), np.float32)
         embedded, order = self._embedded(batch), np.argsort(sizes, kind="stable")
-        blocks = np.split(order, np.flatnonzero(np.diff((sizes[order] + 1).cumsum() // _BLOCK_WORDS)) + 1)
-        for block in filter(len, blocks):
+        for block in filter(len, blocks(order, sizes[order] + 1, _BLOCK_WORDS)):
             words, mirrors = padded_places(starts[block], sizes[block])
             roles = self._network.roles(embedded.take(words, 0).astype(np.float32), mirrors)
             places, sentences = np.nonzero(words >= 0)

@@ -12,7 +12,7 @@ from parlata.lexicon.cascade import Lexicon
 from parlata.lexicon.glossary import CLITIC_MARK, COUNT_STEPS, LIKENESS_STEPS, loose_keys
 from parlata.lexicon.reading import XPOS, split_feats
 from parlata.lexicon.sounds import ITALIAN_LETTERS
-from parlata.lexicon.steps import ANALYSERS, DICTIONARIES, RESPELT
+from parlata.lexicon.steps import AS_SPELT, DICTIONARIES
 from parlata.storage import Model
 from parlata.tagging.dialect.options import STAND_IN_MARK
 from parlata.tagging.dialect.surroundings import EXACT_WEIGHT
@@ -43,9 +43,7 @@ def gloss_tags(gloss: str) -> tuple[str, str, str]:
     is_name = not lexicon.wordlist.is_word(first) and (
         first in lexicon.wordlist.places or first in lexicon.wordlist.names
     )
-    readings = [
-        r for r in lexicon.readings(first.title() if is_name else first) if r.step in DICTIONARIES | ANALYSERS - RESPELT
-    ]
+    readings = [r for r in lexicon.readings(first.title() if is_name else first) if r.step in AS_SPELT]
     if not readings:
         return "", "", ""
     shares = lexicon.dictionary.shares(first)

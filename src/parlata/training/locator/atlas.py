@@ -34,7 +34,7 @@ class Atlas:
             areas[code] = np.bincount(gazetteer.town_places, shares, len(regions))
         writers, scan = writers / writers.sum(), Scan(list(self._shares))
         levels = np.array([_levels(shares, areas, writers) for shares in self._shares.values()], np.uint8)
-        alone = np.bincount(scan.owners)[scan.owners] == 1
+        alone = scan.sizes[scan.owners] == 1
         keys, firsts = np.unique(scan.word_keys()[1][alone], return_index=True)
         return {"atlas_keys": keys, "atlas_levels": levels[scan.owners[alone][firsts]]}
 

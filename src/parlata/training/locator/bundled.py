@@ -57,8 +57,7 @@ def bundled_assembler(posts: Sequence[Post], data: Path, gazetteer: Gazetteer) -
 
 
 def _of_size(texts: list[str], least: int, most: int = LONGEST_PHRASE) -> list[str]:
-    sizes = np.bincount(Scan(texts).owners, minlength=len(texts))
-    return [text for text, size in zip(texts, sizes, strict=True) if least <= size <= most]
+    return [text for text, size in zip(texts, Scan(texts).sizes, strict=True) if least <= size <= most]
 
 
 def _phrases(regional: list[Post], names: list[str], gazetteer: Gazetteer) -> tuple[list[str], sparse.csr_array]:

@@ -9,7 +9,7 @@ from parlata.locating.words.scanning import LONGEST_PHRASE, Scan, extended, pair
 def phrase_keys(phrases: list[str]) -> tuple[np.ndarray, np.ndarray]:
     """The key of each phrase, and that of its first two words."""
     scan = Scan(phrases)
-    words, sizes = scan.word_keys()[0], np.bincount(scan.owners, minlength=len(phrases))
+    words, sizes = scan.word_keys()[0], scan.sizes
     if (wrong := np.flatnonzero((sizes < 2) | (sizes > LONGEST_PHRASE))).size:
         raise InputError(f"{phrases[wrong[0]]!r} is no phrase of 2 to {LONGEST_PHRASE} words: shorten or remove it")
     starts = sizes.cumsum() - sizes

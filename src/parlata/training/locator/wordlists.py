@@ -12,7 +12,7 @@ from scipy import sparse
 
 from parlata.lexicon.cascade import Lexicon
 from parlata.lexicon.dictionary import Dictionary
-from parlata.lexicon.steps import ANALYSERS, DICTIONARIES, RESPELT
+from parlata.lexicon.steps import AS_SPELT
 from parlata.locating.gazetteer import Gazetteer
 from parlata.locating.regions import REGIONS
 from parlata.locating.words.arrays import Index
@@ -99,7 +99,7 @@ def build_background(
 
 
 def _is_standard(word: str) -> bool:
-    return any(reading.step in DICTIONARIES | ANALYSERS - RESPELT for reading in Lexicon.bundled().readings(fold(word)))
+    return any(reading.step in AS_SPELT for reading in Lexicon.bundled().readings(fold(word)))
 
 
 def _foreign(negatives: Mapping[str, list[str]]) -> dict[str, Counter[str]]:
@@ -129,7 +129,7 @@ def _shares(texts: list[str], weight: float) -> Counter[str]:
 def _by_key(shares: Mapping[str, float]) -> tuple[np.ndarray, np.ndarray]:
     """The keys of single words, with their shares. One with an accent or apostrophe also counts for its bare key."""
     scan = Scan(list(shares))
-    single = np.bincount(scan.owners)[scan.owners] == 1
+    single = scan.sizes[scan.owners] == 1
     bare, exact = (keys[single] for keys in scan.word_keys())
     values = np.array(list(shares.values()))[scan.owners[single]]
     return np.append(bare, exact[exact != bare]), np.append(values, values[exact != bare])

@@ -9,6 +9,7 @@ import numpy as np
 from parlata.errors import InputError, require
 from parlata.formats.gold import Treebank
 from parlata.progress import track
+from parlata.ranges import blocks
 from parlata.storage import Model
 from parlata.tagging.parsing.features import FIRST_NAMED, KINDS, ROOT, UNKNOWN, layouts, named_features, padded_places
 from parlata.tagging.parsing.parser import LONGEST_STRETCH
@@ -74,7 +75,7 @@ def _batches(examples: Examples, recipe: ParserRecipe, random: np.random.Generat
     draws = np.floor(examples.weights + random.random(len(examples.weights))).astype(np.intp)
     drawn = np.arange(len(draws)).repeat(draws)
     drawn = drawn[np.argsort(examples.sizes[drawn] * random.uniform(0.93, 1.07, len(drawn)))]
-    batches = np.split(drawn, np.flatnonzero(np.diff(examples.sizes[drawn].cumsum() // recipe.batch)) + 1)
+    batches = blocks(drawn, examples.sizes[drawn], recipe.batch)
     return (batches[number] for number in random.permutation(len(batches)))
 
 

@@ -41,7 +41,7 @@ class Manifest:
 
     def corpora(self, engine: str) -> list[Corpus]:
         """What an engine learns from, less whatever resembles a sentence of the dev or test sets."""
-        tests, devs = ([s.text for bank in self.treebanks(split) for s in bank.sentences] for split in ("test", "dev"))
+        tests, devs = self._texts("test"), self._texts("dev")
         test, both = HeldOut(tests), HeldOut(tests + devs)
         used = [name for name, e in self.entries.items() if engine in e.get("engines", [engine])]
         splits = {name: self.entries[name].get("split") for name in used}
@@ -51,7 +51,7 @@ class Manifest:
 
     def training_treebanks(self, names: Iterable[str]) -> list[Treebank]:
         """Some treebanks, less any sentence of the test sets."""
-        held_out = HeldOut([sentence.text for treebank in self.treebanks("test") for sentence in treebank.sentences])
+        held_out = HeldOut(self._texts("test"))
         return [treebank for name in names if (treebank := self._corpus(name, held_out).treebank)]
 
     def lines(self, name: str, share: float = 1) -> list[str]:
@@ -82,6 +82,9 @@ class Manifest:
         return masked(
             read_postwita(path) if entry["kind"] == "postwita" else read_gold([path])[0], entry.get("mask", ())
         )
+
+    def _texts(self, split: str) -> list[str]:
+        return [sentence.text for treebank in self.treebanks(split) for sentence in treebank.sentences]
 
     def _corpus(self, name: str, held_out: HeldOut) -> Corpus:
         entry = self.entries[name]

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 
 from parlata.devices import best_device, half_precision, mixed_precision
 from parlata.progress import track
-from parlata.ranges import flatten
+from parlata.ranges import blocks, flatten
 from parlata.staging import write_whole
 from parlata.training.encoder.pretrained import pretrained_encoder
 from parlata.training.encoder.recipe import Recipe as EncoderRecipe
@@ -100,7 +100,7 @@ class Teacher(nn.Module):
         batches = []
         for _ in range(epochs := math.ceil(recipe.teacher_epochs)):
             by_length = lines[np.argsort(self.line_pieces[lines] * random.uniform(0.92, 1.08, len(lines)))]
-            own = list(_batches(by_length, dataset.lengths, self._batch))
+            own = blocks(by_length, dataset.lengths[by_length], self._batch)
             batches += [own[index] for index in random.permutation(len(own))]
         batches = batches[-math.ceil(len(batches) * recipe.teacher_epochs / epochs) :]
         added = [parameter for name, parameter in self.named_parameters() if not name.startswith("encoder.")]
@@ -125,7 +125,7 @@ class Teacher(nn.Module):
         if half := half_precision(best_device()):
             self.encoder.to(half)
         by_length = lines[np.argsort(self.line_pieces[lines], kind="stable")]
-        for batch in _batches(by_length, self._dataset.lengths, self._batch):
+        for batch in blocks(by_length, self._dataset.lengths[by_length], self._batch):
             places, _, log_shares = self(batch)
             yield places, (log_shares / _TEMPERATURE).softmax(1).cpu().numpy()
 
@@ -153,7 +153,3 @@ class Teacher(nn.Module):
             padded = torch.cat([tensors[parameter], torch.zeros_like(tensors[parameter][:1])])
             tensors[parameter] = padded[[rows.get(name, -1) for name in names]]
         self.load_state_dict(tensors, strict=False)
-
-
-def _batches(lines: np.ndarray, lengths: np.ndarray, size: int) -> Iterator[np.ndarray]:
-    yield from np.split(lines, np.flatnonzero(np.diff(lengths[lines].cumsum() // size)) + 1)
