@@ -1,5 +1,6 @@
 """The server's application: the API, the page, and the guards around them."""
 
+import mimetypes
 from collections.abc import Callable, Collection
 from functools import cache
 from importlib.metadata import version
@@ -21,6 +22,7 @@ from parlata.web.page import page_routes
 from parlata.web.uploads import upload_routes
 
 MAX_BODY = 1_000_000  # bytes
+_FILE_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def create_app(
@@ -46,6 +48,8 @@ def create_app(
     app.include_router(api_routes(get_tagger, locator), prefix="/api")
     app.include_router(page_routes(get_tagger, locator), prefix="/page", include_in_schema=False)
     app.include_router(upload_routes(locator_folder), prefix="/page", include_in_schema=False)
+    for suffix, kind in _FILE_TYPES.items():  # Windows's registry may say text/plain, which browsers refuse to run
+        mimetypes.add_type(kind, suffix)
     app.frontend("/", directory=Path(__file__).with_name("static"), fallback=None)
     app.add_middleware(Guard, public_names=public_names)
     if ip_address(address).is_loopback or public_names:
