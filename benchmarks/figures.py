@@ -1,4 +1,4 @@
-"""Print the manual's tables of figures as Markdown. docs/benchmarks.md says what each measures."""
+"""Print the manual's tables of figures as Markdown."""
 
 import os
 import sys
@@ -33,7 +33,18 @@ def main(
     released: Annotated[str, typer.Option(help="spaCy's released pipeline, or its folder.")] = "it_core_news_md",
     gold: Annotated[Path | None, typer.Option(exists=True, help="Posts with regions and coordinates.")] = None,
 ) -> None:
-    """Print the manual's tables of figures: by default, all that the given data allows."""
+    """Print the manual's tables of figures: by default, all that the given data allows.
+
+    peers and accuracy set both taggers beside spaCy, and need --treebanks. parsing does so for the parser.
+
+    locating sets the locator beside fastText and an SVM, and needs --gold.
+
+    tag, normalize and locate time each option and format; commands times analyze, map, evaluate and train.
+
+    shapes times awkward inputs, cores one job against two, and layers dataframes, spaCy and scikit-learn.
+
+    load and uploads time the server, with many clients and with files.
+    """
     given = {None: True, "--treebanks": treebanks, "--gold": gold}
     if lacking := [section for section in only or () if not given[NEEDS.get(section)]]:
         raise typer.BadParameter(f"{lacking[0]} needs {NEEDS[lacking[0]]}")

@@ -1,6 +1,8 @@
 """How well the lexicon's readings cover Morph-it! and the words of treebanks.
 
 python benchmarks/lexicon.py --morphit morph-it_048.gz dev/*.conllu [--dictionary DIR] [--misses N]
+
+A line of Morph-it! with clitics is judged on its verb, and pentirsi counts as pentire.
 """
 
 import argparse

@@ -1,4 +1,14 @@
-"""Parlata's own speed: each option against the default, through Python, the command and HTTP."""
+"""Parlata's own speed: each option against the default, through Python, the command and HTTP.
+
+Text, MB      the texts alone, whatever their format adds
+Command       CPU time with --jobs 1, start-up included: MB/s of the large input, and ms for a run on one sentence
+Memory        the command's largest resident size
+Python, MB/s  CPU time of `pipe` in a fresh process. It reads each guess's evidence, and makes no document's words
+HTTP, MB/s    by the clock: one client sends a fresh server 100,000 characters a request, over loopback
+ms            for Python and HTTP, the median over 99 short sentences, one at a time, after the long run
+
+The xlsx rows are mostly the time of XlsxWriter and openpyxl.
+"""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple

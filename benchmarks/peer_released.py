@@ -1,7 +1,7 @@
 """spaCy's released pipeline, it_core_news_md, as the peer for accuracy.
 
 It keeps *della* and *farlo* whole, with a tag and a lemma for each of their words. So that the official scorer treats
-it fairly, they are split here.
+it fairly, they are split here, and a verb's clitics get the token's features.
 """
 
 from collections.abc import Callable, Iterable, Iterator

@@ -2,6 +2,9 @@
 
 spaCy keeps *della* and *farlo* whole. So that it does the same job as Parlata, a token's labels spell out those
 of each of its words, and writing CoNLL-U splits them again.
+
+It is what `spacy init config` gives for efficiency, of width 96 and depth 4. It is trained briefly, which does not
+change its speed, and kept in benchmarks/.cache.
 """
 
 import itertools

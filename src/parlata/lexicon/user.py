@@ -1,4 +1,7 @@
-"""A user's own terms, names and multiwords, which take the place of the cascade's readings."""
+"""A user's own terms, names and multiwords, which take the place of the cascade's readings.
+
+A term that ends in a dot keeps it, and that dot ends no sentence before a name or lower case.
+"""
 
 import csv
 import unicodedata

@@ -1,4 +1,7 @@
-"""Text as it is pasted: entities, HTML tags, invisible characters and words broken at a line's end."""
+"""Text as it is pasted: entities, HTML tags, invisible characters and words broken at a line's end.
+
+A block's tag, such as <p> or <br>, ends a sentence. A broken compound, such as Emilia-Romagna, keeps its hyphen.
+"""
 
 import html
 import re

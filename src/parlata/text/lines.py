@@ -1,4 +1,8 @@
-"""Which line breaks end a sentence, and which only wrap it."""
+"""Which line breaks end a sentence, and which only wrap it.
+
+The next line continues a sentence if it starts in lower case, or follows a comma, an article or a preposition, or
+follows a line as full as its wrapped neighbours.
+"""
 
 import re
 

@@ -1,4 +1,7 @@
-"""The default engine: each word is evidence over places, and a text adds up its words."""
+"""The default engine: each word is evidence over places, and a text adds up its words.
+
+A batch is processed as arrays of small whole numbers, and no word is cached, so time is linear in the input.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace

@@ -1,4 +1,7 @@
-"""Look up the words of a batch: whether each is dialect at all and, if its text is to be answered, from where."""
+"""Look up the words of a batch: whether each is dialect at all and, if its text is to be answered, from where.
+
+A word is sought as spelt, then without accents and apostrophes, then by its loose key.
+"""
 
 import numpy as np
 

@@ -1,4 +1,8 @@
-"""The units that `eagles` and `distrib` tag: whole tokens, and grammatical multiwords such as *anche se*."""
+"""The units that `eagles` and `distrib` tag: whole tokens, and grammatical multiwords such as *anche se*.
+
+A multiword stays apart where its UD tags show a literal use: *visto che* joins in *Resto, visto che piove*, but not in
+*Ho visto che piove*.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple

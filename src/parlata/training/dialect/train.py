@@ -1,4 +1,8 @@
-"""From glossed tables, translations and standard text to the dialect model."""
+"""From glossed tables, translations and standard text to the dialect model.
+
+Translations add literary spellings. Standard text and strings of foreign words teach when to leave a word alone. Put
+into made-up dialect, standard text also teaches which Italian makes sense.
+"""
 
 import zlib
 from collections import defaultdict

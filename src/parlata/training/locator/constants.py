@@ -1,4 +1,17 @@
-"""The constants of the formula in docs/locating.md. scripts/fit_locator.py fits them."""
+"""The locator's formula and its constants. For a text's words w and each area a:
+
+    rate(w, a)  = sum_b share(b, a) * [count(w, b)^count_power + lay * others(w, b)]
+                  + standard * sqrt(italian(w)) + guess * letters(w, a)
+    share(b, a) ~ exp(likeness * alike(b, a) - distance(b, a) / reach_km) + own * [b = a]
+    score(a)    = sharpness / (1 + sum_w strength(w) / saturation) * sum_w log(rate(w, a) / mean rate(w)) + log prior(a)
+
+`others` is the damped count of the word's other lay spellings, and `italian` its rate in standard Italian. `letters` is
+a linear model over runs of up to four letters, and is all that an unknown word has. `alike` is the correlation of two
+areas' runs of letters. The rarer a text's words, the more the prior fades to one in which all regions are alike.
+
+scripts/fit_locator.py fitted the constants on GeoLingIt dev, 300 of ASIt's sentences from each region, and KIPasti's
+speakers: python scripts/fit_locator.py dev.tsv asit.tsv kipasti.tsv
+"""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""From counts to each word's evidence for each place, by the formula in docs/locating.md.
+"""From counts to each word's evidence for each place, by the formula in constants.py.
 
 A word's rate in a place is the sum of: its counts there and in places that speak alike, with those of its other lay
 spellings; its rate in standard Italian, which is the same everywhere and so mutes common words; and a guess from its

@@ -22,6 +22,8 @@ PLACE_KM, MAX_NEW_PLACES = 30, 128
 def label_posts(posts: Sequence[Post], gazetteer: Gazetteer) -> tuple[Gazetteer, np.ndarray]:
     """The gazetteer, extended to cover the posts, and a row for each post that sums to 1 over its places.
 
+    A point belongs to the place of the nearest town, in its region if it names one. With no region, a point abroad
+    within 15 km of an Italian town counts as that town, and other points abroad get places that have no region.
     A post with only a region is spread over that region's places by population.
     """
     points, regions = points_of(posts, gazetteer), np.array([region_of(post) or "" for post in posts])

@@ -28,7 +28,7 @@ from parlata.training.locator.counts import added, count
 from parlata.training.locator.evidence import Estimator
 from parlata.training.locator.labels import label_posts
 
-STRAYING = 0.12
+STRAYING = 0.12  # of each region's probability, spread by population and posting, as people move about
 # With enough posts, one in ten is held out, to score the model and to try these settings on.
 FOLDS, LEAST_HELD_OUT, MOST_HELD_OUT = 10, 200, 5000
 SHARPNESSES = [round(Constants().sharpness * factor, 2) for factor in (1, 0.85, 1.2, 0.7, 1.45, 0.55, 0.4)]

@@ -1,6 +1,8 @@
 """The teacher's tags for every line, kept in a folder so that a later build labels only what is new.
 
 A line is known by its tokens and their candidates. So a change of the lexicon costs only the lines that it touches.
+
+The teacher's own weights are kept until a labelled corpus or one of its settings changes.
 """
 
 import hashlib

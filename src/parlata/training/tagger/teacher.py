@@ -1,4 +1,8 @@
-"""A pretrained encoder, fine-tuned on the treebanks, whose tags for plain text the small network learns from."""
+"""A pretrained encoder, fine-tuned on the treebanks, whose tags for plain text the small network learns from.
+
+The bundled teacher follows ISDT and the dev sets. The other treebanks' conventions differ: the older tweets have RT as
+X or NOUN, where UD now has SYM. So while it learns, a vector tells it a sentence's corpus, and it tags without that.
+"""
 
 import json
 import math
