@@ -2,9 +2,10 @@
 
 import json
 import random
-from functools import cache
+from functools import cache, partial
 
 import pytest
+import sentencepiece
 import torch
 import transformers
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
@@ -36,7 +37,21 @@ def word_pieces(folder, **tokenizer_config):
     return {"vocab_size": len(vocabulary)}
 
 
-def sentence_pieces(folder):
+def sentence_pieces(folder, kind="bpe", name="sentencepiece.bpe.model", **settings):
+    """Only SentencePiece's own file."""
+    chance = random.Random(0)
+    lines = (" ".join(chance.sample(WORDS, 4)) for _ in range(200))
+    with (folder / name).open("wb") as file:
+        settings |= {"model_type": kind, "vocab_size": 100, "hard_vocab_limit": False, "minloglevel": 2}
+        sentencepiece.SentencePieceTrainer.train(sentence_iterator=lines, model_writer=file, num_threads=1, **settings)
+    return {"vocab_size": 105, "max_position_embeddings": 514, "pad_token_id": 1}
+
+
+def bert_pieces(folder, name):
+    return sentence_pieces(folder, "unigram", name, control_symbols=["[CLS]", "[SEP]", "[MASK]"])
+
+
+def tokenizer_file(folder):
     special = ["<s>NOTUSED", "<pad>", "</s>NOTUSED", "<unk>", "<unk>NOTUSED", "<s>", "</s>"]
     tokenizer = Tokenizer(models.Unigram([(piece, -1.0) for piece in special + [f"▁{w}" for w in WORDS]], unk_id=3))
     tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
@@ -56,9 +71,13 @@ KINDS = {
     "umberto": ("camembert", sentence_pieces, True),
     "italian-bert": ("bert", lambda folder: word_pieces(folder, do_lower_case=False, max_len=512), False),
     "alberto": ("bert", alberto_files, True),
-    "xlm-roberta": ("xlm-roberta", sentence_pieces, False),
+    "camembert": ("camembert", partial(sentence_pieces, kind="unigram"), False),
+    "xlm-roberta": ("xlm-roberta", tokenizer_file, False),
+    "xlm-roberta-pieces": ("xlm-roberta", sentence_pieces, False),
+    "albert": ("albert", partial(bert_pieces, name="spiece.model"), False),
+    "deberta": ("deberta-v2", partial(bert_pieces, name="spm.model"), False),
     "no-pooler": ("electra", word_pieces, False),
-    "layer-types": ("modernbert", sentence_pieces, False),
+    "layer-types": ("modernbert", tokenizer_file, False),
 }
 
 

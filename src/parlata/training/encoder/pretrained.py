@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from safetensors import SafetensorError
@@ -17,9 +17,11 @@ from transformers import (
 )
 from transformers.utils import cached_file, logging
 
-from parlata.errors import InputError
+from parlata.errors import InputError, require
 from parlata.locating.encoder.network import ENCODER_OPTIONS, Head, Network
 from parlata.training.encoder.recipe import ENCODERS, Recipe
+
+_PIECES_FILES = ("sentencepiece.bpe.model", "sentencepiece.model", "spiece.model", "spm.model")
 
 
 def pretrained_network(recipe: Recipe, outputs: int) -> Network:
@@ -31,7 +33,7 @@ def pretrained_encoder(recipe: Recipe) -> tuple[PreTrainedModel, Tokenizer]:
     config = encoder_config(recipe)
     with _loading(recipe.encoder) as name:
         encoder, report = AutoModel.from_pretrained(name, config=config, output_loading_info=True, **ENCODER_OPTIONS)
-        tokenizer = _tokenizer(name)
+        tokenizer = _tokenizer(name, config.model_type)
     # A checkpoint of a masked language model has no pooler, which is then learnt from scratch.
     if missing := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
         raise InputError(f"The encoder {recipe.encoder} has no weights for {missing[0]}: name a whole checkpoint")
@@ -70,12 +72,27 @@ def encoder_source(recipe: Recipe) -> dict[str, str]:
     return {"name": f"Pretrained encoder {name}", "licence": "as on its own model card"}
 
 
-def _tokenizer(name: str) -> Tokenizer:
+def _tokenizer(name: str, architecture: str) -> Tokenizer:
     # AutoTokenizer rebuilds a tokenizer from the defaults of its class, which for CamemBERT's (and so UmBERTo's) has
     # changed the tokens between releases. The file says what the encoder was trained with.
-    if file := cached_file(name, "tokenizer.json", _raise_exceptions_for_missing_entries=False):
-        return Tokenizer.from_file(file)
+    if file := _first_file(name, "tokenizer.json"):
+        return Tokenizer.from_buffer(file.read_bytes())
+    if file := _first_file(name, *_PIECES_FILES):
+        require("encoder", "sentencepiece")
+        from parlata.training.encoder.sentence_pieces import FIRST_TOKENS, fairseq_tokenizer, read_pieces
+
+        proto = read_pieces(file)  # transformers would take a damaged file for tiktoken's, and ask for that library
+        if architecture in FIRST_TOKENS:
+            return fairseq_tokenizer(proto, architecture)
     return AutoTokenizer.from_pretrained(name, trust_remote_code=False).backend_tokenizer
+
+
+def _first_file(name: str, *files: str) -> Path | None:
+    for file in files:
+        with suppress(OSError):
+            if path := cached_file(name, file):
+                return Path(path)
+    return None
 
 
 def _resolve(encoder: str) -> str:
