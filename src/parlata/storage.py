@@ -96,10 +96,8 @@ def check_destination(folder: str | PathLike[str]) -> None:
         raise InputError(f"{folder} holds files that are not a model's: name a new or empty folder")
 
 
-def save_model(model: Model, folder: str | PathLike[str]) -> None:
-    """Write a model folder whole or not at all, with a model card."""
-    folder = Path(folder).resolve()
-    check_destination(folder)
+def model_files(model: Model) -> dict[str, bytes]:
+    """The content of a model's folder, with a model card."""
     files = {
         TABLES: json.dumps(model.tables, ensure_ascii=False, separators=(",", ":")).encode(),
         ARRAYS: safetensors.numpy.save(dict(starmap(_to_planes, model.arrays.items()))),
@@ -115,13 +113,21 @@ def save_model(model: Model, folder: str | PathLike[str]) -> None:
     }
     files[MANIFEST] = json.dumps(manifest, ensure_ascii=False, indent=1).encode() + b"\n"
     files[CARD] = _card(model).encode()
+    return files
+
+
+def save_model(model: Model, folder: str | PathLike[str]) -> None:
+    """Write a model folder whole or not at all."""
+    folder = Path(folder).resolve()
+    check_destination(folder)
+    files = model_files(model)
     staging = partial_name(folder)
     replaced = staging.with_suffix(".old")
     try:
         staging.mkdir(parents=True)
         for name, content in files.items():
             (staging / name).write_bytes(content)
-        if folder.exists():
+        if folder.exists():  # even an empty one, which Windows does not rename onto
             folder.rename(replaced)
         staging.rename(folder)
     finally:

@@ -5,26 +5,33 @@ spaCy imports this module for every pipeline, so the tagger is imported only whe
 
 from __future__ import annotations
 
+import warnings
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from functools import cached_property
-from itertools import tee
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
+import srsly
 from spacy.language import Language
+from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Token
+from spacy.training import Example
+from spacy.util import registry
 
+from parlata.batching import gather
+from parlata.integrations.spacy_files import PARTS, read_files, without, write_files
 from parlata.lexicon.norms import written
 from parlata.lexicon.reading import Entry
-from parlata.storage import load_model, save_model
+from parlata.storage import load_model
 
 if TYPE_CHECKING:
     from parlata.tagging.document import Document
     from parlata.tagging.tagger import Tagger
 
 _DEPENDENT = {"ADP", "DET", "PRON", "PUNCT", "SYM"}
+_BATCH_TOKENS = 25_000
 
 
 @Language.factory(
@@ -50,9 +57,19 @@ def make_component(
     parse: bool = False,
     parser: str | None = None,
 ) -> Component:
+    _add_extensions()
+    paths = {part: Path(path) for part, path in zip(PARTS, (model, parser, lexicon), strict=True) if path}
+    component = Component(name, engine, tagset, lines, parse, paths)
+    component.set_error_handler(nlp.default_error_handler)
+    return component
+
+
+def _add_extensions() -> None:
     Token.set_extension("parlata_words", default=None, force=True)
-    Token.set_extension("words", getter=token_words, force=True)
-    return Component(engine, tagset, lines, model, lexicon, parse, parser)
+    if not Token.has_extension("words"):
+        Token.set_extension("words", getter=token_words)
+    elif token_words not in Token.get_extension("words"):
+        warnings.warn(f"token._.words is another package's: for Parlata's, call {__name__}.token_words", stacklevel=1)
 
 
 def token_words(token: Token) -> list[Entry]:
@@ -62,58 +79,78 @@ def token_words(token: Token) -> list[Entry]:
     return [Entry(token.text, token.lemma_, token.pos_, token.tag_, str(token.morph))]
 
 
-class Component:
+class Component(Pipe):
     """Tags a Doc's text, and gives the result to the tokens that spaCy made."""
 
-    def __init__(
-        self,
-        engine: str,
-        tagset: str,
-        lines: bool,
-        model: str | None,
-        lexicon: str | None,
-        parse: bool,
-        parser: str | None,
-    ) -> None:
-        self.engine, self.tagset, self.lines, self.model, self.lexicon = engine, tagset, lines, model, lexicon
-        self.parse, self.parser = parse, parser
+    def __init__(self, name: str, engine: str, tagset: str, lines: bool, parse: bool, paths: dict[str, Path]) -> None:
+        self.name, self.engine, self.tagset, self.lines, self.parse = name, engine, tagset, lines, parse
+        self._paths = paths  # of the user's own model, parser and lexicon
+        self._files: dict[str, bytes] | None = None  # their content, if it came as bytes
+        self._tagger: Tagger | None = None
 
-    @cached_property
+    @property
     def tagger(self) -> Tagger:
         """Loaded on first use, since spaCy builds a component before it says where its saved files are."""
+        self._tagger = self._tagger or self._load()
+        return self._tagger
+
+    def _load(self) -> Tagger:
         from parlata.tagging.tagger import Tagger
 
-        engine = load_model(self.model, "tagger") if self.model else self.engine
-        return Tagger(engine, self.tagset, self.lexicon, parse=self.parser or self.parse)
+        model, parser, lexicon = map(self._paths.get, PARTS)
+        engine = load_model(model, "tagger") if model else self.engine
+        return Tagger(engine, self.tagset, lexicon, parse=parser or self.parse)
 
     def __call__(self, doc: Doc) -> Doc:
         return _annotate(doc, self.tagger(doc.text, self.lines))
 
-    def pipe(self, docs: Iterable[Doc], batch_size: int = 0) -> Iterator[Doc]:
-        """The tagger sizes its own batches."""
-        ahead, behind = tee(docs)
-        return map(_annotate, behind, self.tagger.pipe((doc.text for doc in ahead), self.lines))
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 0) -> Iterator[Doc]:
+        """Batches are sized by their tokens. One that fails is done again Doc by Doc, for the error handler."""
+        for docs in filter(None, gather(stream, len, _BATCH_TOKENS)):
+            done: Iterable[Doc]
+            try:
+                done = list(map(_annotate, docs, self.tagger.pipe([doc.text for doc in docs], self.lines)))
+            except Exception:
+                done = super().pipe(docs)
+            yield from done
 
-    def to_disk(self, path: Path, exclude: Iterable[str] = ()) -> None:
-        """Copy the user's own models and lexicon, so that the saved pipeline needs no other file."""
-        path.mkdir(exist_ok=True)
-        if self.model:
-            save_model(load_model(self.model, "tagger"), path / "model")
-        if self.parser:
-            save_model(load_model(self.parser, "parser"), path / "parser")
-        if self.lexicon:
-            (path / "lexicon").write_bytes(Path(self.lexicon).read_bytes())
+    def score(self, examples: Iterable[Example], **options: Any) -> dict[str, Any]:
+        """What spaCy's own components report for the same attributes."""
+        examples = list(examples)
+        scores: dict[str, Any] = {}
+        for name in ("tagger", "morphologizer", "lemmatizer", "parser" if self.tagger.parses else "senter"):
+            scores |= registry.get("scorers", f"spacy.{name}_scorer.v1")()(examples, **options)
+        return scores
 
-    def from_disk(self, path: Path, exclude: Iterable[str] = ()) -> Self:
-        self.model = self.model and str(path.resolve() / "model")
-        self.parser = self.parser and str(path.resolve() / "parser")
-        self.lexicon = self.lexicon and str(path.resolve() / "lexicon")
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        write_files(self._own_files(exclude), Path(path))
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        folder = Path(path).resolve()
+        saved = {part: folder / part for part in {*PARTS} - {*exclude}}
+        self._paths |= {part: file for part, file in saved.items() if file.exists()}
+        self._files = self._tagger = None
         return self
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return srsly.msgpack_dumps(self._own_files(exclude))
+
+    def from_bytes(self, content: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        with TemporaryDirectory() as folder:
+            write_files(without(srsly.msgpack_loads(content), exclude), Path(folder))
+            self.from_disk(folder)
+            self._files, self._tagger = read_files(self._paths), self._load()
+        return self
+
+    def _own_files(self, exclude: Iterable[str]) -> dict[str, bytes]:
+        return without(read_files(self._paths) if self._files is None else self._files, exclude)
 
 
 def _annotate(doc: Doc, document: Document) -> Doc:
     if not len(doc):
         return doc
+    if not Token.has_extension("parlata_words"):  # the pipeline was unpickled in a new process
+        _add_extensions()
     starts, lengths = doc.to_array(["IDX", "LENGTH"]).T.tolist()
     heads = []
     aligned, norms, owners = _align(doc, document, starts, lengths)
