@@ -3,10 +3,16 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
+from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.pipeline import make_pipeline
+from sklearn.utils import get_tags
 
-from parlata.integrations.sklearn import PointRegressor, RegionClassifier
+from parlata import InputError, Tagger
+from parlata.integrations.sklearn import ContentLemmas, PointRegressor, RegionClassifier
 
 # Invented words, which only training can place.
 TEXTS = [f"{opening} {word}" for opening in ("oggi", "ma che", "sempre", "ecco") for word in ("zurbèl", "frangùzzu")]
@@ -29,6 +35,20 @@ def test_any_labels_come_back_as_given_and_survive_pickling():
     copy = pickle.loads(pickle.dumps(fitted))
     assert copy.predict(["frangùzzu", "zurbèl"]).tolist() == [3, 7]
     assert copy.predict_proba(["", "zurbèl"]).sum(axis=1) == pytest.approx([1, 1])
+
+
+def test_a_region_is_one_class_under_its_commonest_spelling():
+    labels = ["piedmont", "Sicilia", "Piemonte", "sicilia", "piedmont", "sicilia", "PIEMONTE ", "sicilia"]
+    fitted = RegionClassifier().fit(TEXTS, labels)
+    assert fitted.classes_.tolist() == ["piedmont", "sicilia"]
+    assert fitted.predict_proba(["zurbèl"])[0, 0] > 0.9
+    assert fitted.score(TEXTS, labels) == 1
+    assert fitted.score(TEXTS[:2], ["Piemonte", "Lazio"], sample_weight=[3, 1]) == 0.75
+
+
+def test_the_regressor_declares_several_outputs():
+    tags = get_tags(PointRegressor()).target_tags
+    assert (tags.multi_output, tags.single_output) == (True, False)
 
 
 def test_the_bundled_model_adds_what_it_knows():
@@ -56,3 +76,57 @@ def test_bad_data_is_refused(estimator, texts, labels, message):
 def test_predicting_needs_fitting(estimator):
     with pytest.raises(NotFittedError):
         estimator.predict(TEXTS)
+
+
+POSTS = ["I gatti dormono nelle case di Roma.", "", "Er gatto nun magna.", "Portamelo!", "e di"]
+
+
+def test_the_analyser_gives_content_lemmas_in_standard_italian():
+    assert list(map(ContentLemmas(), POSTS)) == [
+        ["gatto", "dormire", "casa", "roma"],
+        [],
+        ["gatto", "non", "mangiare"],
+        ["portare"],
+        [],
+    ]
+    assert ContentLemmas(["ADV"], Tagger(lexicon={"sbrodolo": "ADV"}))("Il gatto parla sbrodolo") == ["sbrodolo"]
+
+
+@pytest.mark.parametrize("given", [list, iter, pd.Series, pd.DataFrame])
+def test_the_batched_step_gives_the_analyser_s_features(given):
+    texts = POSTS * 500  # more than a batch
+    batched = make_pipeline(ContentLemmas(), CountVectorizer(analyzer=list)).fit_transform(given(texts))
+    assert (
+        batched.toarray().tolist()
+        == CountVectorizer(analyzer=ContentLemmas()).fit_transform(POSTS).toarray().tolist() * 500
+    )
+
+
+@pytest.mark.parametrize(
+    ("steps", "option"),
+    [
+        ([CountVectorizer(analyzer=ContentLemmas(tagger=Tagger()))], "countvectorizer__analyzer__upos"),
+        ([ContentLemmas(), CountVectorizer(analyzer=list)], "contentlemmas__upos"),
+    ],
+)
+def test_the_classes_of_word_can_be_searched_and_the_result_pickled(steps, option):
+    texts = ["Il gatto dorme.", "Il cane dorme.", "I gatti corrono.", "I cani corrono."]
+    pipeline = clone(make_pipeline(*steps, MultinomialNB()))
+    search = GridSearchCV(pipeline, {option: [["VERB"], ["NOUN"]]}, cv=2, error_score="raise").fit(texts, [0, 1] * 2)
+    assert (search.best_params_, search.best_score_) == ({option: ["NOUN"]}, 1)
+    assert pickle.loads(pickle.dumps(search)).predict(["Vedo due cani"]).tolist() == [1]
+
+
+@pytest.mark.parametrize(
+    ("upos", "texts", "message"),
+    [
+        ("NOUN", POSTS, "give a list"),
+        (["noun"], POSTS, "give a list"),
+        (["NOUN"], POSTS[0], "one string"),
+        (["NOUN"], [None], "must hold strings"),
+        (["NOUN"], [POSTS], "one column"),
+    ],
+)
+def test_the_analyser_refuses_what_it_cannot_use(upos, texts, message):
+    with pytest.raises(InputError, match=message):
+        ContentLemmas(upos).transform(texts)
