@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -18,14 +19,21 @@ from parlata.formats.writers.chunks import Batch
 from parlata.running.cluster import connect, ray_folder, ray_results
 from parlata.running.locate import Options, locate_files, locate_job
 
-ray = pytest.importorskip("ray")
+pytestmark = pytest.mark.skipif(not find_spec("ray"), reason="Ray is not installed")
 TEXTS = [f"{start} {n}" for n in range(1500) for start in ("Aò, daje", "Aggio ditto", "Buongiorno")]
 
 
 @pytest.fixture(scope="module", autouse=True)
-def address():
+def ray():
     with connect("local"):
-        yield ray.get_runtime_context().gcs_address
+        import ray  # only now, as it reads its settings when it is imported
+
+        yield ray
+
+
+@pytest.fixture
+def address(ray):
+    return ray.get_runtime_context().gcs_address
 
 
 @pytest.fixture
@@ -54,9 +62,23 @@ def dying_once(job, marker):
     return job._replace(work=work)
 
 
-def test_local_ray_keeps_to_loopback_and_has_no_api_server(address):
+def test_local_ray_keeps_to_loopback_and_has_no_api_server(ray, address):
     assert address.startswith("127.0.0.1:")
     assert "dashboard" not in ray._private.worker.global_worker.node.all_processes
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "message"),
+    [
+        ("ray.__version__", "2.610.0", "Ray 2.610.0 is not known to keep to this machine"),
+        ("ray.util.get_node_ip_address", lambda: "192.0.2.1", "would listen on the network"),
+    ],
+)
+def test_a_ray_that_may_not_keep_to_loopback_is_never_started(name, value, message, monkeypatch):
+    monkeypatch.setattr(name, value)
+    monkeypatch.setattr("ray.init", lambda *_, **__: pytest.fail("Ray was started"))
+    with pytest.raises(ParlataError, match=message), connect("local"):
+        pass
 
 
 def test_an_address_where_nothing_listens_is_refused():

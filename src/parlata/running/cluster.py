@@ -8,15 +8,20 @@ import shutil
 import socket
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Any, NamedTuple
-from unittest.mock import patch
 
 from parlata.errors import InputError, ParlataError, require
 from parlata.formats.files import open_output
 from parlata.progress import note
 from parlata.running.job import Job, Progress, read_batches
 from parlata.staging import contents, partial_name
+
+# The release whose source was read for what a local Ray listens on and contacts. Read the next one's before moving
+# this and the bound in pyproject.toml: see _start_local for what to look for.
+CHECKED_RAY = "2.61"
+_QUIET: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
 
 
 class FileTask(NamedTuple):
@@ -39,22 +44,18 @@ def connect(address: str) -> Iterator[None]:
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")  # below that, it warns of what Ray Data itself does
     host, _, port = address.rpartition(":")
-    import ray
-
     if address == "local" or host in ("localhost", "127.0.0.1", "[::1]"):
         # On any system, this keeps Ray to loopback. Its processes read the variable once, when they import it.
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
-        ray._private.ray_constants.ENABLE_RAY_CLUSTER = False
-    quiet: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
+    import ray
+
     try:
         if address == "local":
-            # Even with the dashboard and statistics off, Ray's API server asks cloud metadata services where it is.
-            with patch("ray._private.node.Node.start_api_server"):
-                ray.init("local", include_dashboard=False, num_gpus=0, resources={"TPU": 0}, **quiet)
+            _start_local()
         else:
             if host:  # Ray itself would keep trying for many minutes
                 socket.create_connection((host.strip("[]"), int(port)), timeout=10).close()
-            ray.init(address, **quiet)
+            ray.init(address, **_QUIET)
     except (OSError, ValueError, OverflowError, RuntimeError) as error:
         cause = str(error).partition("\n")[0][:200]
         raise ParlataError(
@@ -64,6 +65,29 @@ def connect(address: str) -> Iterator[None]:
         yield
     finally:
         ray.shutdown()
+
+
+def _start_local() -> None:
+    import ray
+
+    if ray.__version__.split(".")[:2] != CHECKED_RAY.split("."):
+        raise ParlataError(
+            f"Ray {ray.__version__} is not known to keep to this machine: "
+            f"run pip install 'ray[data]=={CHECKED_RAY}.*', or start Ray yourself and give its address"
+        )
+    if not ip_address(ray.util.get_node_ip_address()).is_loopback:
+        raise ParlataError(
+            "Ray would listen on the network: set RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER=0 before anything imports it"
+        )
+    # Even with the dashboard and statistics off, Ray's API server asks cloud metadata services where it is. No
+    # setting leaves it out, so this is the one private name that is used. A rename would raise, not pass unseen.
+    node = ray._private.node.Node
+    start_api_server = node.start_api_server
+    node.start_api_server = lambda *_, **__: None  # type: ignore[method-assign]
+    try:  # given no number of TPUs, Ray may ask a metadata service about them too
+        ray.init("local", include_dashboard=False, num_gpus=0, resources={"TPU": 0}, **_QUIET)
+    finally:
+        node.start_api_server = start_api_server  # type: ignore[method-assign]
 
 
 def ray_results(job: Job, paths: Sequence[Path], workers: int | None, progress: Progress) -> Iterator[Any]:
@@ -85,7 +109,7 @@ def ray_folder(
         for leftover in staging.glob(".*.partial"):  # from workers that were killed
             leftover.unlink()
         if folder.is_dir() and not contents(folder):
-            shutil.rmtree(folder.resolve())
+            shutil.rmtree(folder.resolve())  # Windows does not rename onto an empty folder
         staging.replace(folder.resolve())
     finally:
         shutil.rmtree(staging, ignore_errors=True)
