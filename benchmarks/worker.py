@@ -23,11 +23,11 @@ def _load(system: str) -> Tag:
         return import_module("peer_released").load(system)
 
     from parlata import Tagger
-    from parlata.formats.tagged import Source, render
+    from parlata.formats.tagged import Source, get_writer
 
     def tag(texts: Iterable[str], lines: bool) -> Iterator[str]:
         for batch in Tagger(system).batches(texts, lines):
-            yield render(batch, [Source("text", 1)] * len(batch.texts), "conllu").decode()
+            yield get_writer("conllu").encode(batch, [Source("text", 1)] * len(batch.texts)).decode()
 
     return tag
 

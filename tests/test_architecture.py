@@ -15,7 +15,7 @@ LAYERS = [
     "tagging locating",
     "formats",
     "running evaluation",
-    "plots",
+    "plots corpus",
     "training",
     "integrations web",
     "cli",

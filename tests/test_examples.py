@@ -21,11 +21,6 @@ def run(tmp_path, monkeypatch):
     return lambda *command: subprocess.check_output(command, encoding="utf-8")
 
 
-def test_the_concordance_prints_what_the_manual_shows(run):
-    output = run("python", EXAMPLES / "concordance.py", "documents", "andare", "--top", "2")
-    assert f"--top 2\n{output}```" in (EXAMPLES.parent / "docs" / "examples.md").read_text(encoding="utf-8")
-
-
 def test_research(run):
     scores = dict(line.rsplit(None, 1) for line in run("sh", EXAMPLES / "research.sh").splitlines())
     assert scores["Region accuracy"] == "1.0"

@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING, Any
 from parlata.errors import InputError, ModelError, ParlataError
 
 if TYPE_CHECKING:
+    from parlata.corpus import Corpus
     from parlata.locating.guess import Evidence, Guess, Marker
     from parlata.locating.locator import Locator
     from parlata.tagging.document import Document, Sentence, Token, Word
     from parlata.tagging.tagger import Tagger
 
 __all__ = [
+    "Corpus",
     "Document",
     "Evidence",
     "Guess",
@@ -30,6 +32,7 @@ __all__ = [
 _HOMES = {
     **dict.fromkeys(["Evidence", "Guess", "Marker"], "locating.guess"),
     **dict.fromkeys(["Document", "Sentence", "Token", "Word"], "tagging.document"),
+    "Corpus": "corpus",
     "Locator": "locating.locator",
     "Tagger": "tagging.tagger",
 }

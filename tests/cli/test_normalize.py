@@ -49,7 +49,11 @@ def test_a_column_is_never_overwritten():
 def test_tag_writes_each_word_s_norm():
     assert "|Standard=No|Nonstandard=Dialect|Norm=non\n" in run("tag", "-t", DIALECT)
     header, first, second, *_ = (row.split("\t") for row in run("tag", "-t", DIALECT, "--to", "tsv").splitlines())
-    assert [row[-2:] for row in (header, first, second)] == [["nonstandard", "norm"], ["dialect", "Il"], ["", "gatto"]]
+    assert [row[-3:-1] for row in (header, first, second)] == [
+        ["nonstandard", "norm"],
+        ["dialect", "Il"],
+        ["", "gatto"],
+    ]
     assert "Norm=" not in run("tag", "-t", DIALECT, "--no-dialect")
 
 

@@ -12,8 +12,10 @@ from udtools import Validator
 from parlata import InputError, Tagger
 from parlata.formats.conllu import read_blocks
 from parlata.formats.readers.table import ReadOptions
-from parlata.formats.tagged import Source, header, render
-from parlata.running.tag import Sentences, tag_job
+from parlata.formats.tagged import Source, get_writer
+from parlata.running.metadata import Keeper
+from parlata.running.passages import PassageReader
+from parlata.running.tag import tag_job
 
 TAGGER = Tagger()
 SOURCE = Source("my posts.csv", 3, 100, "a\tb")
@@ -42,18 +44,55 @@ TEXTS = st.lists(st.sampled_from(PIECES), max_size=15).map("".join)
 
 
 def again(text, format="conllu"):
-    sentences = Sentences("in.conllu", list(read_blocks(text.split("\n"), "in.conllu")))
+    blocks = read_blocks(text.split("\n"), "in.conllu")
+    [sentences] = PassageReader(ReadOptions(), Keeper(None)).sentences("in.conllu", blocks, True)
     return tag_job(TAGGER, format, ReadOptions()).work(sentences).decode()
 
 
+def render(batches, format):
+    writer, file = get_writer(format), io.BytesIO()
+    writer.write([writer.encode(batch, [SOURCE] * len(batch.texts)) for batch in batches], file)
+    return file.getvalue().decode()
+
+
 def rendered(document, format):
-    return render(document.batch, [SOURCE], format).decode()
+    return render([document.batch], format)
 
 
-@given(st.lists(TEXTS, max_size=4), st.sampled_from(["conllu", "tsv", "jsonl", "table"]))
+@given(
+    st.lists(TEXTS, min_size=1, max_size=4),
+    st.sampled_from(["conllu", "tsv", "csv", "jsonl", "table", "vertical", "xml", "text"]),
+)
 def test_a_batch_is_written_as_its_texts_are(texts, format):
-    together = render(TAGGER.tag_texts(texts), [SOURCE] * len(texts), format).decode()
-    assert together == "".join(rendered(TAGGER(text), format) for text in texts)
+    assert render([TAGGER.tag_texts(texts)], format) == render([TAGGER(text).batch for text in texts], format)
+
+
+@given(st.lists(st.sampled_from([*PIECES[:-3], "\r\n", "\n\n", "\u2028", "\xa0", "\\"]), max_size=15).map("".join))
+def test_the_text_can_be_rebuilt_from_conllu(text):
+    def unescaped(space):
+        return space.replace(r"\s", " ").encode().decode("unicode_escape")
+
+    text, rebuilt = f"{text}fine\n", ""
+    for line in TAGGER(text).to_conllu().split("\n"):
+        if "TokenRange" in line:
+            cells = line.split("\t")
+            misc = dict(pair.split("=", 1) for pair in cells[9].split("|"))
+            after = "" if "SpaceAfter" in misc else unescaped(misc.get("SpacesAfter", " "))
+            rebuilt += unescaped(misc.get("SpacesBefore", "")) + cells[1] + after
+    assert rebuilt == text
+
+
+@pytest.mark.parametrize(
+    ("text", "opens"),
+    [
+        ("Uno due. Tre.\nQuattro.\nCinque.", [True, False, True, True]),
+        ("Vado a\ncasa con\nlui.\nPoi dormo.\n\nFine.", [True, False, True]),
+    ],
+)
+def test_a_line_break_opens_a_paragraph_unless_lines_are_wrapped(text, opens):
+    sentences = TAGGER(text).to_conllu("il libro").split("\n\n")[:-1]
+    assert ["# newpar" in sentence for sentence in sentences] == opens
+    assert sentences[0].startswith("# newdoc id = il_libro\n# newpar\n# sent_id = il_libro:0\n")
 
 
 @pytest.mark.parametrize("explain", [False, True])
@@ -66,6 +105,8 @@ def test_conllu_passes_the_official_validator(tmp_path, explain):
 def test_conllu_names_its_source_and_carries_offsets():
     first = conllu.parse(rendered(TAGGER("Vado al mare."), "conllu"))[0]
     assert dict(first.metadata) == {
+        "newdoc id": "my_posts.csv:3",
+        "newpar": None,
         "sent_id": "my_posts.csv:3:100",
         "file": "my posts.csv",
         "row": "3",
@@ -92,7 +133,7 @@ def test_every_format_has_the_same_words(text):
     expected = [(word.form, word.lemma, word.upos, word.start + 100) for word in document.words]
     lines = rendered(document, "jsonl").splitlines()
     words = [word for line in lines for word in json.loads(line)["words"]]
-    rows = csv.DictReader(io.StringIO(header("tsv") + rendered(document, "tsv")), delimiter="\t")
+    rows = csv.DictReader(io.StringIO(rendered(document, "tsv")), delimiter="\t")
     for found in words, rows:
         assert [(word["form"], word["lemma"], word["upos"], int(word["start"])) for word in found] == expected
 

@@ -28,7 +28,7 @@ def rows(frame):
 
 def words_of(texts):
     return [
-        {"row": row, "sentence": number} | word
+        {"row": row, "sentence": number} | word | {"token": text[word["start"] : word["end"]]}
         for row, text in enumerate(texts)
         for number, sentence in enumerate(Tagger()(text or "").to_dict()["sentences"], 1)
         for word in sentence["words"]
@@ -46,7 +46,7 @@ def test_locating_gives_the_same_library_and_the_locators_answers(column, frame)
 def test_tagging_gives_the_same_library_and_a_row_for_each_word(column, frame):
     result = tag_column(column(TEXTS))
     assert isinstance(result, frame)
-    assert [list(row.values())[:14] for row in rows(result)] == [list(word.values()) for word in words_of(TEXTS)]
+    assert [list(row.values())[:15] for row in rows(result)] == [list(word.values()) for word in words_of(TEXTS)]
 
 
 @given(st.lists(st.none() | st.text("dela mo.!'\n😂", max_size=20), max_size=7))

@@ -23,7 +23,7 @@ def process_of(_):
 
 @pytest.mark.parametrize("command", ["tag", "locate"])
 def test_workers_give_the_same_bytes(tmp_path, monkeypatch, command):
-    for module in "rows", "tag":
+    for module in "rows", "passages":
         monkeypatch.setattr(f"parlata.running.{module}.gather", partial(gather, most=70))
     (path := tmp_path / "in.tsv").write_text("\n".join(["text", *TEXTS]), encoding="utf-8")
     if command == "tag":

@@ -13,7 +13,7 @@ from parlata import InputError, Tagger
 from parlata.cli import app
 from parlata.evaluation.tagger import score_text
 from parlata.formats.gold import read_gold
-from parlata.formats.tagged import Source, render
+from parlata.formats.tagged import Source, get_writer
 from parlata.tagging.parsing.decoding import best_heads
 from parlata.tagging.parsing.parser import LONGEST_STRETCH
 
@@ -122,7 +122,7 @@ def test_given_trees_stay_unless_parsed_anew():
 def test_attachment_scores_are_the_official_scorer_s(tmp_path):
     lines = ["Titolo senza punto", "La casa dell'amico (che dorme) e' bella, dicono", *TEXT.split("\n\n"), "Dove vai"]
     gold, found = (
-        render(batch, [Source("text", 1)] * len(batch.texts), "conllu").decode()
+        get_writer("conllu").encode(batch, [Source("text", 1)] * len(batch.texts)).decode()
         for batch in (Tagger(dialect=False, parse=True).tag_texts(lines, True), parser.tag_texts([" ".join(lines)]))
     )
     (tmp_path / "gold.conllu").write_text(gold, "utf-8")

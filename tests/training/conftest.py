@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from parlata import Tagger
-from parlata.formats.tagged import Source, render
+from parlata.formats.tagged import Source, get_writer
 
 TEXT = Path(__file__).parents[2] / "data" / "tagging" / "text"
 
@@ -16,5 +16,7 @@ def silver(tmp_path_factory):
     lines = random.Random(0).sample((TEXT / "everyday.txt").read_text("utf-8").splitlines(), 360)
     for name, part in ("train", lines[:300]), ("test", lines[300:]):
         sources = [Source(name, row) for row in range(len(part))]
-        (folder / f"{name}.conllu").write_bytes(render(Tagger().tag_texts(part, lines=True), sources, "conllu"))
+        (folder / f"{name}.conllu").write_bytes(
+            get_writer("conllu").encode(Tagger().tag_texts(part, lines=True), sources)
+        )
     return folder

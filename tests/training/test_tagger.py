@@ -9,7 +9,7 @@ from parlata import InputError, ModelError, Tagger
 from parlata.cli import app
 from parlata.formats.gold import read_gold
 from parlata.formats.marked import parse_marked
-from parlata.formats.tagged import Source, render
+from parlata.formats.tagged import Source, get_writer
 from parlata.lexicon.reading import Entry
 from parlata.tagging.given import GivenToken
 from parlata.training.tagger.corpora import Corpus
@@ -128,11 +128,11 @@ def test_scores_are_the_official_scorer_s(silver, tmp_path):
     odd = [post.replace("-", " - ").split() for post in posts]
     whole = [[GivenToken(form, [form]) for form in forms] for forms in odd]
     batches = Tagger("vest").tag_given(whole), Tagger("vest").tag_texts(posts, lines=True)
-    text = b"".join(render(batch, [Source("odd", 1)] * len(posts), "conllu") for batch in batches).decode()
+    text = b"".join(get_writer("conllu").encode(batch, [Source("odd", 1)] * len(posts)) for batch in batches).decode()
     gold = tmp_path / "gold.conllu"
     gold.write_text(text + (silver / "test.conllu").read_text("utf-8").replace("\tADJ\t", "\tNOUN\t"), "utf-8")
     raw = " ".join(sentence.text for sentence in read_gold([gold])[0].sentences)
-    (tmp_path / "found.conllu").write_bytes(render(Tagger()(raw).batch, [Source("raw", 1)], "conllu"))
+    (tmp_path / "found.conllu").write_bytes(get_writer("conllu").encode(Tagger()(raw).batch, [Source("raw", 1)]))
 
     def loaded(path):
         """The scorer wants trees, so every word hangs from the first."""

@@ -11,6 +11,8 @@ import typer
 
 from parlata.cli import (
     analyze,
+    concordance,
+    count,
     evaluate_locator,
     evaluate_tagger,
     locate,
@@ -67,6 +69,8 @@ app = typer.Typer(
 app.command("tag")(tag.command)
 app.command("locate")(locate.command)
 app.command("normalize")(normalize.command)
+app.command("count")(count.command)
+app.command("concordance")(concordance.command)
 app.command("analyze")(analyze.command)
 app.command("words")(words.command)
 app.command("map")(map.command)

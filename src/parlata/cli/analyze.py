@@ -17,7 +17,8 @@ def command(
     import json
 
     from parlata.errors import InputError
-    from parlata.formats.tagged import describe, escaped
+    from parlata.formats.cells import escaped
+    from parlata.lexicon.reading import describe
     from parlata.tagging.document import reading_dict
 
     if not all(map(str.strip, words)):

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, get_args
 
 import typer
 
@@ -12,6 +12,12 @@ if TYPE_CHECKING:
     from parlata.formats.readers.table import ReadOptions
     from parlata.tagging.tagger import Tagger
 
+Formats = Literal[
+    "text", "conllu", "csv", "tsv", "json", "jsonl", "xlsx", "parquet", "whatsapp",
+    "xml", "html", "subtitles", "docx", "odt", "epub", "pdf",
+]  # fmt: skip
+_FROM_HELP = f"The input's format, where its name and opening mislead: {', '.join(get_args(Formats))}"
+
 Files = Annotated[
     list[Path] | None,
     typer.Argument(metavar="[FILE]...", help="Files or folders. With none, standard input.", show_default=False),
@@ -19,8 +25,12 @@ Files = Annotated[
 Texts = Annotated[list[str] | None, typer.Option("--text", "-t", help="A text to read instead of files.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="The file to write. Its extension is its format.")]
 From = Annotated[
-    Literal["text", "csv", "tsv", "json", "jsonl", "xlsx", "parquet", "geojson", "conllu", "whatsapp"] | None,
-    typer.Option("--from", help="The input's format, where its name and opening mislead."),
+    Literal[Formats, "geojson"] | None,
+    typer.Option("--from", metavar="FORMAT", help=f"{_FROM_HELP}, geojson."),
+]
+TaggedFrom = Annotated[
+    Literal[Formats, "vertical", "lines"] | None,
+    typer.Option("--from", metavar="FORMAT", help=f"{_FROM_HELP}, vertical, or lines for one sentence or post a line."),
 ]
 Column = Annotated[
     str | None,
@@ -34,6 +44,9 @@ Sheets = Annotated[
 ]
 HeaderRow = Annotated[
     int | None, typer.Option("--header-row", metavar="N", min=0, help="The line of a table's header, or 0 for none.")
+]
+Keep = Annotated[
+    list[str] | None, typer.Option("--keep", metavar="NAME", help="Write only this metadata. It may be repeated.")
 ]
 Encoding = Annotated[str | None, typer.Option("--encoding", help="The input's encoding, where it is not recognised.")]
 ModelFolder = Annotated[Path | None, typer.Option("--model", help="A model folder to use instead of the bundled one.")]
@@ -67,6 +80,11 @@ def read_options(
 
     folders = tuple(filter(os.path.isdir, files or ()))
     return ReadOptions(column, encoding, source_format, tuple(sheets or ()), header_row, folders)
+
+
+def comma_separated(values: list[str] | None) -> list[str]:
+    """The items of an option that may be repeated, or list them with commas."""
+    return [item.strip() for value in values or () for item in value.split(",") if item.strip()]
 
 
 def open_tagger(

@@ -1,4 +1,4 @@
-"""What tag, normalize and locate share: from their arguments to inputs and an output, and a job run between the two."""
+"""What the commands that read texts share: from their arguments to inputs and an output, and a job run between."""
 
 import os
 import sys
@@ -10,12 +10,17 @@ from typing import Any
 
 from parlata.collector import collect_rarely
 from parlata.errors import InputError
-from parlata.formats.files import EXTENSIONS, STDIN, check_output, expand, extension, open_output
+from parlata.formats.files import CORPUS_EXTENSIONS, EXTENSIONS, STDIN, check_output, expand, extension, open_output
 from parlata.progress import meter, note
 from parlata.running.job import Job, Progress, read_batches
 from parlata.running.workers import map_batches
 
-_SUFFIXES = {"table": ".txt", "text": ".txt", "geolingit-a": ".tsv", "geolingit-b": ".tsv"}
+_SUFFIXES = {"table": ".txt", "text": ".txt", "vertical": ".vrt", "geolingit-a": ".tsv", "geolingit-b": ".tsv"}
+_SHOWN = 50
+
+
+def _suffix(form: str) -> str:
+    return _SUFFIXES.get(form, f".{form}")
 
 
 def use_one_thread() -> None:
@@ -35,14 +40,20 @@ class Plan:
 
     @classmethod
     def make(
-        cls, files: list[Path] | None, texts: list[str] | None, output: Path | None, jobs: int | None, ray: str | None
+        cls,
+        files: list[Path] | None,
+        texts: list[str] | None,
+        output: Path | None,
+        jobs: int | None,
+        ray: str | None,
+        documents: bool = False,
     ) -> "Plan":
-        """Check the arguments, before any model is loaded."""
+        """Check the arguments, before any model is loaded. With `documents`, a folder's XML, PDF and so on are read."""
         if files and texts:
             raise InputError("Both -t and a FILE were given: put the whole text in quotes, or leave -t out")
         if prose := next((str(file) for file in files or () if " " in str(file) and not os.path.lexists(file)), None):
             raise InputError(f"There is no file {prose[:80]!r}: check the name or, if it is the text, put -t before it")
-        paths = [] if texts else expand(files or [STDIN])
+        paths = [] if texts else expand(files or [STDIN], documents)
         if ray and (texts or STDIN in paths):
             raise InputError("--ray reads files: name a folder that every node can see")
         if STDIN in paths and sys.stdin.isatty():
@@ -61,6 +72,21 @@ class Plan:
     def _to_terminal(self) -> bool:
         return self.output is None and sys.stdout.isatty()
 
+    def shown(self, top: int | None) -> int | None:
+        """How many results to list. A terminal gets a screenful or two unless more are asked for."""
+        return top or (_SHOWN if self._to_terminal else None)
+
+    def write_results(self, tables: Iterable[Any], form: str, top: int | None, plain_csv: bool) -> None:
+        """Write the Arrow tables that answer a question about a corpus."""
+        from parlata.corpus.writing import show_results, write_results
+
+        with open_output(self.output) as file:
+            if form != "table":
+                write_results(tables, form, file, plain_csv)
+            elif show_results(tables, file) >= _SHOWN and self.shown(top) != top:
+                file.flush()
+                note(f"These are the first {_SHOWN}: --top asks for more, and a pipe or -o gets them all")
+
     @property
     def alone(self) -> bool:
         """Whether each output comes from one file."""
@@ -74,9 +100,10 @@ class Plan:
             return chosen
         if self.output is None or not extension(self.output):
             return "table" if self._to_terminal else piped
-        named = EXTENSIONS.get(extension(self.output))
+        known = EXTENSIONS | CORPUS_EXTENSIONS
+        named = known.get(extension(self.output))
         if named is None or named not in formats:
-            endings = ", ".join(f".{name}" for name in formats if f".{name}" in EXTENSIONS)
+            endings = ", ".join(_suffix(name) for name in formats if name in known.values())
             raise InputError(f"{self.output} is not a kind of file that this writes: end it in {endings}, or add --to")
         return named
 
@@ -90,7 +117,7 @@ class Plan:
     ) -> None:
         """Run a job over the files, or over the `typed` batches that -t gave."""
         collect_rarely()
-        with self._meter(description) as progress:
+        with self.meter(description) as progress:
             if self.ray:
                 self._run_on_ray(self.ray, job, form, progress)
                 return
@@ -103,12 +130,12 @@ class Plan:
 
         with connect(address):
             if self.output and self._to_folder:
-                ray_folder(job, self.paths, self.output, _SUFFIXES.get(form, f".{form}"), self.jobs, progress)
+                ray_folder(job, self.paths, self.output, _suffix(form), self.jobs, progress)
             else:
                 with open_output(self.output) as file:
                     job.write(ray_results(job, self.paths, self.jobs, progress), file)
 
-    def _meter(self, description: str) -> AbstractContextManager[Progress]:
+    def meter(self, description: str) -> AbstractContextManager[Progress]:
         if self.texts or self._to_terminal or (STDIN in self.paths and sys.stdin.isatty()):
             return nullcontext(lambda _: None)
         return meter(description, None if STDIN in self.paths else sum(p.stat().st_size for p in self.paths) or None)

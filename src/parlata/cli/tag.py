@@ -11,22 +11,25 @@ from parlata.cli.options import (
     Files,
     HeaderRow,
     Jobs,
+    Keep,
     Lexicon,
     ModelFolder,
     Output,
     Parse,
     ParserFolder,
+    PlainCsv,
     Ray,
     Sheets,
+    TaggedFrom,
     Tagset,
     Texts,
+    comma_separated,
     open_tagger,
     read_options,
 )
 from parlata.errors import InputError
 
-From = Literal["text", "lines", "conllu", "csv", "tsv", "json", "jsonl", "xlsx", "parquet", "whatsapp"]
-To = Literal["table", "conllu", "jsonl", "tsv"]
+To = Literal["table", "conllu", "jsonl", "tsv", "csv", "xlsx", "parquet", "vertical", "xml", "text"]
 
 
 def command(
@@ -35,12 +38,28 @@ def command(
     column: Column = None,
     sheets: Sheets = None,
     header_row: HeaderRow = None,
-    source_format: Annotated[
-        From | None,
-        typer.Option("--from", help="The input's format. With lines, each line is exactly one sentence or post."),
-    ] = None,
+    source_format: TaggedFrom = None,
     to: Annotated[To | None, typer.Option(help="By default a table on a terminal and conllu in a pipe.")] = None,
     output: Output = None,
+    keep: Keep = None,
+    no_metadata: Annotated[bool, typer.Option("--no-metadata", help="Write no other column or attribute.")] = False,
+    fields: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAMES",
+            help="For --to text: some of token, form, lemma, upos, xpos, feats and norm, with commas.",
+            show_default="lemma",
+        ),
+    ] = None,
+    line: Annotated[
+        Literal["word", "sentence", "paragraph", "document"] | None,
+        typer.Option(help="For --to text: what a line holds.", show_default="sentence"),
+    ] = None,
+    separator: Annotated[
+        str | None,
+        typer.Option(help="For --to text: what joins the fields.", show_default="_, or a tab with --line word"),
+    ] = None,
+    plain_csv: PlainCsv = False,
     engine: Engine = None,
     tagset: Tagset = "ud",
     lexicon: Lexicon = None,
@@ -62,13 +81,19 @@ def command(
 
     use_one_thread()
     from parlata.formats.files import check_output
-    from parlata.running.tag import tag_job, typed_batches
+    from parlata.formats.tagged import TextLayout
+    from parlata.running.tag import Options, tag_job, typed_batches
 
     if texts and source_format not in (None, "text", "lines"):
         raise InputError(f"-t takes plain text: give {source_format} as a FILE or on standard input")
-    plan = Plan.make(files, texts, output, jobs, ray)
-    form = plan.format(to, get_args(To), piped="conllu")
+    plan = Plan.make(files, texts, output, jobs, ray, documents=True)
+    shapes_text = bool(fields or line) or separator is not None
+    form = plan.format(to or ("text" if shapes_text and not output else None), get_args(To), piped="conllu")
+    if shapes_text and form != "text":
+        raise InputError(f"--fields, --line and --separator shape plain text, not {form}: add --to text")
+    layout = TextLayout(tuple(comma_separated(fields)) or ("lemma",), line or "sentence", separator)
     tagger = open_tagger(engine, model, tagset, lexicon, explain, stops_only, not no_dialect, parser or parse)
     check_output(output, [lexicon] if lexicon else [])
-    options = read_options(files, column, encoding, sheets, header_row, source_format)
-    plan.run(tag_job(tagger, form, options, origin), form, "Tagging", typed_batches(plan.texts, options))
+    reading = read_options(files, column, encoding, sheets, header_row, source_format)
+    options = Options(origin, [] if no_metadata else keep or None, plain_csv, layout)
+    plan.run(tag_job(tagger, form, reading, options, plan.alone), form, "Tagging", typed_batches(plan.texts, reading))

@@ -17,7 +17,7 @@ def command(
     model: ModelFolder = None,
 ) -> None:
     """List the words that mark a place, each with its Italian."""
-    from parlata.formats.cells import to_json, to_text
+    from parlata.formats.cells import aligned, to_json, to_text
     from parlata.locating.guess import Marker
     from parlata.locating.locator import Locator
 
@@ -26,6 +26,4 @@ def command(
         print(*(to_json(marker._asdict()).decode() + "\n" for marker in markers), sep="", end="")
         return
     rows = [Marker._fields, *(tuple(map(to_text, marker)) for marker in markers)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        print("\t".join(row) if to == "tsv" else "  ".join(map(str.ljust, row, widths)).rstrip())
+    print(*(map("\t".join, rows) if to == "tsv" else aligned(rows)), sep="\n")

@@ -3,6 +3,7 @@
 import json
 import re
 from base64 import b64encode
+from collections.abc import Container, Sequence
 from typing import Any
 
 import orjson
@@ -10,6 +11,23 @@ import orjson
 _AS_JSON, _AS_PRINTED = {bool, list, tuple, dict}, {str, int, float}
 # A text that already opens with apostrophes gets one more, so that taking one off always restores it.
 _FORMULA = re.compile(r"'*+\s*+(?![+-](?:\d[\d.,]*+|[.,]\d++)(?:[eE][+-]?\d++)?\Z)[=+\-@]", re.ASCII)
+_WIDEST = 80  # characters, past which a cell does not widen its column
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+
+
+def escaped(text: str) -> str:
+    """Keep a name on one line and in one cell, and a text from driving the terminal."""
+    return text if text.isprintable() else _CONTROLS.sub(lambda match: repr(match[0])[1:-1], text)
+
+
+def aligned(rows: Sequence[Sequence[str]], to_right: Container[int] = ()) -> list[str]:
+    """Lines for people to read, with the columns set to the left but for those `to_right`."""
+    columns = []
+    for number, column in enumerate(zip(*rows, strict=True)):
+        cells = list(map(escaped, column))
+        width = min(_WIDEST, max(map(len, cells)))
+        columns.append([cell.rjust(width) if number in to_right else cell.ljust(width) for cell in cells])
+    return ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
 
 
 def may_be_formula(first: str) -> bool:

@@ -1,8 +1,9 @@
-"""Reading CoNLL-U."""
+"""Reading CoNLL-U, and CoNLL-U Plus."""
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from functools import partial
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from parlata.errors import InputError
@@ -10,7 +11,9 @@ from parlata.errors import InputError
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 MOST_LINES = 30_000  # in one sentence
 _ID = re.compile(r"[0-9]{1,6}([-.][0-9]{1,6})?")
-_COMMENT = re.compile(r"#\s*(\w+)\s*=\s?(.*)")
+_COMMENT = re.compile(r"#\s*+([^=]*[^=\s])\s*+=\s?(.*)")
+_NAMES = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
+_NOT_METADATA = ("text", "sent_id", "newdoc id", "newpar id")
 
 
 class Block(NamedTuple):
@@ -38,7 +41,11 @@ class TokenRows(NamedTuple):
 def read_blocks(lines: Iterable[str], name: str) -> Iterator[Block]:
     """Group lines into sentences. Comments that stand apart stay with the sentence that follows."""
     block, has_words = Block(1, []), False
-    for number, line in enumerate(chain(lines, [""]), 1):
+    lines, first, standard = iter(lines), 1, None
+    opening = next(lines, "")
+    if (columns := _COMMENT.match(opening)) and columns[1] == "global.columns":
+        first, standard = 2, partial(_standard, columns[2].split(), name)
+    for number, line in enumerate(chain([opening] * (first == 1), lines, [""]), first):
         if line.strip():
             if not block.lines:
                 block = Block(number, [])
@@ -47,10 +54,39 @@ def read_blocks(lines: Iterable[str], name: str) -> Iterator[Block]:
             if len(block.lines) > MOST_LINES:
                 raise InputError(f"{name}, line {block.line}: a sentence has over {MOST_LINES:,} lines: split it")
         elif has_words:
-            yield block
+            yield standard(block) if standard else block
             block, has_words = Block(number, []), False
     if block.lines:
         yield block
+
+
+def _standard(columns: list[str], name: str, block: Block) -> Block:
+    """A sentence of CoNLL-U Plus in the ten usual columns. The others go into MISC."""
+    lines, count = [], 0
+    for number, line in enumerate(block.lines, block.line):
+        if not line.startswith("#"):
+            if len(cells := line.rstrip().split("\t")) != len(columns) or "FORM" not in columns:
+                raise InputError(f"{name}, line {number}: a word needs its FORM, and a cell for each of global.columns")
+            count += 1
+            row = {"ID": str(count)} | dict(zip(columns, cells, strict=True))
+            others = [f"{key}={row[key]}".replace("|", r"\p") for key in row if key not in _NAMES and row[key] != "_"]
+            row["MISC"] = "|".join(cell for cell in (row.get("MISC", "_"), *others) if cell != "_") or "_"
+            line = "\t".join(row.get(key, "_") for key in _NAMES)
+        lines.append(line)
+    return Block(block.line, lines)
+
+
+def with_metadata(blocks: Iterable[Block]) -> Iterator[tuple[Block, int, dict[str, str]]]:
+    """Each sentence, its document's number, and its comments. One such as `# meta::author` holds for its document."""
+    number, shared = 0, dict[str, str]()
+    for block in blocks:
+        comments = list(takewhile(lambda line: line.startswith("#"), block.lines))
+        if any(line[1:].lstrip().startswith("newdoc") for line in comments):
+            number, shared = number + 1, {}
+        own = {match[1]: match[2] for match in map(_COMMENT.match, comments) if match and match[1] not in _NOT_METADATA}
+        for key in [key for key in own if key.startswith("meta::")]:
+            shared[key.removeprefix("meta::")] = own.pop(key)
+        yield block, number, shared | own
 
 
 def parse(block: Block, name: str) -> list[TokenRows]:

@@ -13,7 +13,8 @@ from io import BufferedReader
 from itertools import chain
 from pathlib import Path
 from stat import S_ISREG
-from typing import Any, BinaryIO, cast
+from tempfile import TemporaryFile
+from typing import IO, Any, BinaryIO, cast
 
 from parlata.errors import InputError
 from parlata.progress import note
@@ -36,7 +37,17 @@ EXTENSIONS = {
     ".xlsm": "xlsx",
     ".parquet": "parquet",
     ".pq": "parquet",
+    ".conllup": "conllu",
 }
+# In a folder, only the commands that make or search a corpus read these.
+CORPUS_EXTENSIONS = {
+    **dict.fromkeys([".xml", ".tei"], "xml"),
+    **dict.fromkeys([".html", ".htm", ".xhtml"], "html"),
+    **dict.fromkeys([".srt", ".vtt"], "subtitles"),
+    **dict.fromkeys([".vrt", ".vert"], "vertical"),
+    **{f".{name}": name for name in ("docx", "odt", "epub", "pdf")},
+}
+DOCUMENTS = frozenset(CORPUS_EXTENSIONS.values()) - {"vertical"}
 # Hidden files, Office's lock files, what Spark and macOS leave behind, and a folder's notes about itself.
 _NOT_DATA = re.compile(
     r"\.|~\$|_SUCCESS|_temporary$|_(common_)?metadata|__MACOSX|(?i:readme|licen[cs]e)(\.|$)|SOURCE\.md"
@@ -59,25 +70,27 @@ def extension(path: PathName) -> str:
     return Path(Path(path).name.lower().removesuffix(".gz")).suffix
 
 
-def expand(paths: Iterable[PathName]) -> list[Path]:
+def expand(paths: Iterable[PathName], documents: bool = False) -> list[Path]:
     """Replace each folder with its data files, at any depth, in order of name."""
     files = []
     for path in map(Path, paths):
         if path != STDIN and not path.exists():
             raise InputError(f"{path} does not exist: check the name and the current folder")
-        files += _data_files(path) if path.is_dir() else [path]
+        files += (
+            _data_files(path, [*EXTENSIONS, *(CORPUS_EXTENSIONS if documents else ())]) if path.is_dir() else [path]
+        )
     return files
 
 
-def _data_files(folder: Path) -> list[Path]:
+def _data_files(folder: Path, extensions: list[str]) -> list[Path]:
     files: list[Path] = []
     others: list[Path] = []
     for path in sorted(folder.rglob("*")):
         if path.is_file() and not any(map(_NOT_DATA.match, path.relative_to(folder).parts)):
-            (files if extension(path) in ("", *EXTENSIONS) else others).append(path)
-    remedy = "save documents as .txt, or name a file of text to read it"
+            (files if extension(path) in ("", *extensions) else others).append(path)
+    remedy = "name a file to read it, or save it as .txt"
     if not files:
-        raise InputError(f"{folder} holds no {', '.join(EXTENSIONS)} file: {remedy}")
+        raise InputError(f"{folder} holds no {', '.join(extensions)} file: {remedy}")
     if others:
         note(f"{folder}: left out {len(others)} of another type, such as {others[0].name}: {remedy}")
     return files
@@ -122,6 +135,17 @@ class Input:
     def lines(self) -> Iterator[str]:
         """Lines with their own ends."""
         return split_lines(self.blocks(), self.name)
+
+    @contextmanager
+    def seekable(self) -> Iterator[IO[bytes]]:
+        """Archives, PDF and Parquet keep their index at the end, so a pipe or a gzip stream is copied to disk first."""
+        if self.stream is self.raw and self.raw.seekable():
+            yield self.raw
+            return
+        with TemporaryFile() as copy:
+            with self.unpacking():
+                shutil.copyfileobj(self.stream, copy)
+            yield copy
 
     def _decode(self, encoding: str | None) -> Iterator[str]:
         for magic, kind in _NOT_TEXT.items():

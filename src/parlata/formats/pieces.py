@@ -48,9 +48,20 @@ def cut_pieces(blocks: Iterable[str]) -> Iterator[Piece]:
 
 
 def cut_lines(blocks: Iterable[str], name: str) -> Iterator[Piece]:
-    """Yield each line that is not blank."""
     offset = 0
     for line, text in enumerate(split_lines(blocks, name), 1):
-        if not text.isspace():
-            yield Piece(text.rstrip("\r\n"), line, offset)
+        yield Piece(text, line, offset)
         offset += len(text)
+
+
+def without_blanks(pieces: Iterable[Piece]) -> Iterator[Piece]:
+    """Join each blank piece to the one before or, at the start, to the first that has text, which keeps its line."""
+    texts, line, offset = list[str](), 0, 0
+    for piece in pieces:
+        if not piece.text.isspace() and piece.text:
+            if line:
+                yield Piece("".join(texts), line, offset)
+                texts, offset = [], piece.offset
+            line = piece.line
+        texts.append(piece.text)
+    yield Piece("".join(texts), line or 1, offset)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from parlata.formats.conllu import DEPREL, DEPS, FORM, HEAD, LEMMA, MISC, Block, TokenRows
-from parlata.formats.tagged import extra_misc, norm_misc
 from parlata.tagging.batch import TokenTable
+from parlata.tagging.conllu import extra_misc, norm_misc
 from parlata.tagging.given import GivenToken
 
 

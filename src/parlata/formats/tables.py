@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from shutil import copyfileobj
-from tempfile import TemporaryFile
-from typing import IO
 
 from parlata.errors import InputError
 from parlata.formats.columns import NAMES, Row
-from parlata.formats.files import EXTENSIONS, Input, PathName, extension, open_input
+from parlata.formats.conllu import Block, read_blocks
+from parlata.formats.documents import paragraph_table
+from parlata.formats.files import CORPUS_EXTENSIONS, DOCUMENTS, EXTENSIONS, Input, PathName, extension, open_input
 from parlata.formats.readers.delimited import guess_layout, read_delimited
 from parlata.formats.readers.json import ASSIGNMENT, read_json, read_jsonl
 from parlata.formats.readers.table import ReadOptions, Table
+from parlata.formats.readers.vertical import read_vertical
 from parlata.formats.readers.whatsapp import MESSAGE, read_whatsapp
 from parlata.formats.sheets import choose_sheets
 from parlata.formats.texts import text_columns
@@ -20,16 +20,21 @@ from parlata.progress import note
 
 _STRING = r'"(?:[^"\\\r\n]|\\.)*+"'
 _OPENINGS = {
-    "conllu": re.compile(r"\s*+(?:#[^\r\n]*+\s++)*+1(?:-\d+)?(?:\t[^\t\r\n]*+){9}(?:[\r\n]|\Z)"),
+    "conllu": re.compile(r"# global\.columns|\s*+(?:#[^\r\n]*+\s++)*+1(?:-\d+)?(?:\t[^\t\r\n]*+){9}(?:[\r\n]|\Z)"),
+    "vertical": re.compile(r"\s*+(?:<[^\r\n>]*+>\r?\n)++[^\s<]++\t\S"),
+    "html": re.compile(r"\s*+(?:<\?xml[^>]*+>\s*+)?+<(?:!doctype\s++)?html\b", re.IGNORECASE),
+    "xml": re.compile(r"\s*+<(?:\?xml|(?:TEI|teiCorpus|corpus|doc|documento?|text|testo)(?=>|\s++[\w:]++=))"),
+    "subtitles": re.compile(r"WEBVTT|\s*+\d++\s++\d++:\d\d:\d\d[,.]\d++ -->"),
     "jsonl": re.compile(r'\s*+\{[^\S\r\n]*+"[^\r\n]*\}\s*?[\r\n]\s*+\{'),
     "json": re.compile(rf'\s*+{ASSIGNMENT}(?:(?:\[\s*+)?\{{\s*+"|\[\s*+(?:{_STRING}\s*+[,\]]|\]\s*+\Z))'),
     "whatsapp": re.compile(rf"\s*+(?={MESSAGE.pattern})(?s:.*?)^{MESSAGE.pattern}(?<=: )", re.MULTILINE),
 }
+_PACKAGES = {"epub": b"application/epub+zip", "odt": b"opendocument.text", "docx": b"word/"}  # in their first bytes
 _NAME = re.compile(rf"(?:{'|'.join(NAMES['text'] + NAMES['id'])})\W*[,;|\t\r\n]", re.IGNORECASE)
 
 
 def named_format(path: PathName) -> str:
-    return EXTENSIONS.get(extension(path), "text")
+    return (EXTENSIONS | CORPUS_EXTENSIONS).get(extension(path), "text")
 
 
 def detect_format(source: Input, options: ReadOptions) -> str:
@@ -37,8 +42,16 @@ def detect_format(source: Input, options: ReadOptions) -> str:
     named = named_format(source.path)
     if source.magic.startswith(b"PAR1\x15"):
         return "parquet"
-    if source.magic.startswith(b"PK\x03\x04") and (named != "text" or not extension(source.path)):
-        return "xlsx"
+    if source.magic.startswith(b"%PDF-"):
+        return "pdf"
+    if (
+        source.magic.startswith(b"PK\x03\x04")
+        and named not in DOCUMENTS
+        and (named != "text" or not extension(source.path))
+    ):
+        return next((form for form, sign in _PACKAGES.items() if sign in source.stream.peek(4096)[:4096]), "xlsx")
+    if named == "xml":
+        return next((form for form in ("vertical", "html") if _OPENINGS[form].match(source.head)), named)
     if named not in ("text", "json") and not (named == "jsonl" and source.head.lstrip().startswith("[")):
         return named
     if opened := next((form for form, opening in _OPENINGS.items() if opening.match(source.head)), None):
@@ -67,11 +80,15 @@ def open_sheets(source: Input, form: str, options: ReadOptions) -> Iterator[list
         elif form == "xlsx":
             from parlata.formats.readers.xlsx import read_xlsx
 
-            yield read_xlsx(stack.enter_context(_seekable(source)), source.name, options)
+            yield read_xlsx(stack.enter_context(source.seekable()), source.name, options)
         elif form == "parquet":
             from parlata.formats.readers.parquet import read_parquet
 
-            yield [read_parquet(stack.enter_context(_seekable(source)), source.name, source.path, options)]
+            yield [read_parquet(stack.enter_context(source.seekable()), source.name, source.path, options)]
+        elif form in DOCUMENTS:
+            yield [paragraph_table(source, form, options)]
+        elif form == "vertical":
+            raise InputError(f"{source.name} is a tagged corpus, with a token on each line: give the texts instead")
         elif form == "conllu":
             yield [Table(source.name, ["id", "text"], _sentences(source))]
         else:
@@ -93,8 +110,6 @@ def tables_in(source: Input, form: str, options: ReadOptions) -> Iterator[Table]
 
 def _sentences(source: Input) -> Iterator[tuple[int, Row]]:
     """The sent_id and text comments of each sentence in CoNLL-U."""
-    from parlata.formats.conllu import read_blocks
-
     for block in read_blocks(source.lines(), source.name):
         if (text := block.comment("text")) is not None:
             yield block.line, {"id": block.comment("sent_id"), "text": text}
@@ -102,16 +117,9 @@ def _sentences(source: Input) -> Iterator[tuple[int, Row]]:
             raise InputError(f"{source.name}, line {block.line}: the sentence has no '# text =' comment: add one")
 
 
-@contextmanager
-def _seekable(source: Input) -> Iterator[IO[bytes]]:
-    """xlsx and Parquet keep their index at the end, so a pipe or a gzip stream is copied to disk first."""
-    if source.stream is source.raw and source.raw.seekable():
-        yield source.raw
-        return
-    with TemporaryFile() as copy:
-        with source.unpacking():
-            copyfileobj(source.stream, copy)
-        yield copy
+def read_given(source: Input, form: str) -> Iterator[Block]:
+    """The sentences of a file whose words are given: in CoNLL-U or the vertical format."""
+    return read_vertical(source.lines()) if form == "vertical" else read_blocks(source.lines(), source.name)
 
 
 def read_tables(path: PathName, options: ReadOptions | None = None) -> Iterator[Table]:

@@ -39,9 +39,7 @@ def text_columns(table: Table, wanted: str | None = None) -> list[str]:
 def with_texts(table: Table, wanted: str | None = None) -> Iterator[tuple[int, Row, str]]:
     """Each row with its line and its text, which is empty where it is missing."""
     column = _text_column(table, wanted)
-    outer, dot, last = column.rpartition(".")
-    tweet = [outer + dot + name for name in _TWEET] if wanted is None and last in _TWEET else []
-    tweet = [path for path in tweet if table.ragged or path in table.samples]
+    dot, tweet = "." in column, _tweet_paths(table, column, wanted)
     for line, row in table.numbered:
         cell = row.get(column)
         if len(tweet) > 1:
@@ -52,6 +50,17 @@ def with_texts(table: Table, wanted: str | None = None) -> Iterator[tuple[int, R
         if len(text) > ROW_LIMIT:
             raise InputError(f"{table.name}, line {line}: a text of over {ROW_LIMIT:,} characters: split it up")
         yield line, row, text
+
+
+def text_paths(table: Table, wanted: str | None = None) -> list[str]:
+    """The columns that `with_texts` reads."""
+    return [path for column in text_columns(table, wanted) for path in (column, *_tweet_paths(table, column, wanted))]
+
+
+def _tweet_paths(table: Table, column: str, wanted: str | None) -> list[str]:
+    outer, dot, last = column.rpartition(".")
+    paths = [outer + dot + name for name in _TWEET] if wanted is None and last in _TWEET else []
+    return [path for path in paths if table.ragged or path in table.samples]
 
 
 def _text_column(table: Table, wanted: str | None) -> str:

@@ -10,8 +10,9 @@ import pyarrow as pa
 
 from parlata.collector import paused
 from parlata.errors import InputError
+from parlata.formats.tagged import Source
+from parlata.formats.tagged.arrow import word_owners, word_table
 from parlata.formats.writers.parquet import ANSWER_TYPES
-from parlata.lexicon.reading import Entry
 from parlata.locating.guess import COLUMNS, Guess
 from parlata.locating.locator import Locator
 from parlata.running.locate import unless_blank
@@ -74,30 +75,9 @@ def _guess_table(answers: Iterator[Guess], names: list[str]) -> pa.Table:
     return pa.table({name: pa.array(values(name), ANSWER_TYPES[name]) for name in names})
 
 
-def _tree_columns(batch: TokenTable) -> dict[str, pa.Array]:
-    types = {"head": pa.int64(), "deprel": pa.large_string()}
-    return {name: pa.array(column, types[name]) for name, column in batch.trees.items()}
-
-
 def _word_table(batch: TokenTable, first_row: int) -> pa.Table:
-    """Built from the batch's columns, so that no object is made for a word."""
-    tokens, words = batch.tokens, batch.words
-    rows = tokens["text"][words["token"]]
-    cells = pa.array([cell for entry in batch.entries for cell in entry], pa.large_string())
-    fields = {name: cells.take(words["entry"] * len(Entry._fields) + n) for n, name in enumerate(Entry._fields)}
-    first_sentences = batch.sentence_bounds.searchsorted(batch.text_bounds)
-    return pa.table(
-        {
-            "row": rows + first_row,
-            "sentence": words["sentence"] - first_sentences[rows] + 1,
-            "id": words["id"],
-            **fields,
-            **{name: tokens[name][words["token"]] for name in ("start", "end", "confidence")},
-            "standard": batch.standard[words["token"]],
-            "nonstandard": pa.array([kind or None for kind in batch.kinds], pa.large_string()).take(
-                tokens["reading"][words["token"]]
-            ),
-            "norm": pa.array(batch.norms, pa.large_string()).take(words["entry"]),
-            **_tree_columns(batch),
-        }
-    )
+    """The command's table, with a text's position for its place, and sentences and words numbered from 1."""
+    table = word_table(batch, [Source("", first_row + number) for number in range(len(batch.texts))])
+    first_sentences = batch.sentence_bounds.searchsorted(batch.text_bounds)[word_owners(batch)]
+    places = {"row": table["row"], "sentence": batch.words["sentence"] - first_sentences + 1, "id": table["word"]}
+    return pa.table(places | {name: table[name] for name in table.column_names[table.column_names.index("form") :]})

@@ -57,3 +57,8 @@ def word(form: str, lemma: str, upos: str, feats: str = "") -> Words:
 
 def split_feats(feats: str) -> dict[str, str]:
     return {name: value for name, _, value in (pair.partition("=") for pair in feats.split("|") if pair)}
+
+
+def describe(reading: Reading) -> str:
+    """Return a reading's lemmas and tags on one line."""
+    return " + ".join([f"{lemma} {upos} {feats}".strip(" ") for _, lemma, upos, _, feats in reading.words])

@@ -19,17 +19,26 @@ class Job(NamedTuple):
 
 
 def read_batches(job: Job, paths: Sequence[Path], progress: Progress | None = None) -> Iterator[Any]:
+    return read_files(job.read, job.encoding, paths, progress)
+
+
+def read_files(
+    read: Callable[[Iterable[Input]], Iterable[Any]],
+    encoding: str | None,
+    paths: Sequence[Path],
+    progress: Progress | None,
+) -> Iterator[Any]:
     current: Input | None = None
     finished = reported = 0
 
     def sources() -> Iterator[Input]:
         nonlocal current, finished
         for path in paths:
-            with open_input(path, job.encoding) as current:
+            with open_input(path, encoding) as current:
                 yield current
                 finished, current = finished + current.position, None
 
-    for batch in job.read(sources()):
+    for batch in read(sources()):
         yield batch
         position = max(reported, finished + (current.position if current else 0))
         if progress:

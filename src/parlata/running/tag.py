@@ -1,120 +1,78 @@
 """Tagging files."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import groupby
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from parlata.batching import gather
 from parlata.errors import InputError
-from parlata.formats.cells import to_text
-from parlata.formats.columns import cell_at
-from parlata.formats.conllu import Block, parse, read_blocks
+from parlata.formats.conllu import parse
 from parlata.formats.files import Input
-from parlata.formats.pieces import PIECE_LIMIT, Piece, cut_lines, cut_pieces
 from parlata.formats.readers.table import ReadOptions, Table
 from parlata.formats.retagged import given_tokens, rewrite
-from parlata.formats.tables import detect_format, named_format, tables_in
-from parlata.formats.tagged import Source, header, render
+from parlata.formats.tagged import Source, TextLayout, get_writer
 from parlata.running.job import Job
-from parlata.running.rows import row_batches
+from parlata.running.metadata import Keeper
+from parlata.running.passages import Passage, PassageReader, Sentences, batched, input_format
 from parlata.tagging.batch import TokenTable
 from parlata.tagging.tagger import Tagger
 
-BATCH_CHARACTERS = 150_000
+
+class Options(NamedTuple):
+    """The options of `parlata tag` that shape its output."""
+
+    origins: bool = False
+    keep: Sequence[str] | None = None  # the metadata to write, if not all
+    plain_csv: bool = False
+    layout: TextLayout | None = None
 
 
-class Passage(NamedTuple):
-    text: str
-    source: Source
-    line: int
+def tag_job(tagger: Tagger, form: str, reading: ReadOptions, options: Options | None = None, alone: bool = True) -> Job:
+    """`alone`: the output comes from one file."""
+    options = options or Options()
+    writer = get_writer(form, tagger.explain, options.plain_csv, options.layout)
+    work = partial(tag_batch, tagger, writer.encode, reading.format == "lines", options.origins, form == "conllu")
+    return Job(partial(_read, reading, options.keep, alone, form == "xml"), work, writer.write, reading.encoding)
 
 
-class Sentences(NamedTuple):
-    """A batch of CoNLL-U."""
-
-    name: str
-    blocks: list[Block]
-
-
-def tag_job(tagger: Tagger, form: str, options: ReadOptions, origins: bool = False) -> Job:
-    opening = header(form, tagger.explain, origins, tagger.parses).encode()
-    work = partial(_tag, tagger, form, options.format == "lines", origins)
-    return Job(partial(_read, options), work, partial(_write, opening), options.encoding)
-
-
-def typed_batches(texts: list[str], options: ReadOptions) -> Iterator[list[Passage]]:
+def typed_batches(texts: list[str], reading: ReadOptions) -> Iterator[list[Passage]]:
     """The batches for texts given with -t, which are read like the rows of a table."""
-    return _gathered(_cells(Table.of_texts("-t", texts), ReadOptions(format=options.format)))
+    return batched(
+        PassageReader(ReadOptions(format=reading.format), Keeper(()), True).cells(Table.of_texts("-t", texts))
+    )
 
 
-def _read(options: ReadOptions, sources: Iterable[Input]) -> Iterator[list[Passage] | Sentences]:
-    items: Iterator[Any] = (item for source in sources for item in _read_file(options, source))
-    sent = False
-    for kind, run in groupby(items, type):
-        sent = True
-        yield from (_gathered if kind is Passage else iter)(run)
-    if not sent:  # so that the output gets its header
-        yield []
+def _read(
+    reading: ReadOptions, keep: Sequence[str] | None, alone: bool, keep_markup: bool, sources: Iterable[Input]
+) -> Iterator[list[Passage] | Sentences]:
+    reader = PassageReader(reading, Keeper(keep), alone, keep_markup)
+    batches = batched(item for source in sources for item in reader.read(source, input_format(source, reading)))
+    yield next(batches, [])  # at least one, so that the output gets its header
+    yield from batches
+    if missing := reader.keep.missing():
+        raise InputError(f"The input has no column or attribute {missing[0]!r} to keep: check the name")
 
 
-def _read_file(options: ReadOptions, source: Input) -> Iterator[Passage | Sentences]:
-    form = _format(source, options)
-    if form == "conllu":
-        blocks = read_blocks(source.lines(), source.name)
-        for batch in gather(blocks, lambda block: sum(map(len, block.lines)), 3 * BATCH_CHARACTERS):
-            yield Sentences(source.name, batch)
-    elif form == "text":
-        pieces = _cut(source.blocks(), source.name, options)
-        yield from (Passage(text, Source(source.name, line, offset), line) for text, line, offset in pieces)
-    else:
-        for table in tables_in(source, form, options):
-            yield from _cells(table, options)
-
-
-def _cut(blocks: Iterable[str], name: str, options: ReadOptions) -> Iterator[Piece]:
-    return cut_lines(blocks, name) if options.format == "lines" else cut_pieces(blocks)
-
-
-def _format(source: Input, options: ReadOptions) -> str:
-    """With --from text or lines, a table is still a table if its name or --column says so."""
-    if options.format not in (None, "text", "lines"):
-        return options.format
-    declared = options.column is not None or options.header_row is not None
-    if options.format and not declared and named_format(source.path) in ("text", "conllu"):
-        return "text"
-    return detect_format(source, options)
-
-
-def _cells(table: Table, options: ReadOptions) -> Iterator[Passage]:
-    for batch in row_batches(table, options.column, BATCH_CHARACTERS):
-        for number, line, row, text in zip(batch.numbers, batch.lines, batch.rows, batch.texts, strict=True):
-            row_id = None if batch.id_column is None else to_text(cell_at(row, batch.id_column)) or None
-            if len(text) <= PIECE_LIMIT:
-                yield Passage(text, Source(table.name, number, 0, row_id), line)
-                continue
-            for piece in _cut([text], table.name, options):
-                yield Passage(piece.text, Source(table.name, number, piece.offset, row_id), line)
-
-
-def _gathered(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
-    return gather(passages, lambda passage: len(passage.text), BATCH_CHARACTERS)
-
-
-def _tag(tagger: Tagger, form: str, lines: bool, origins: bool, work: list[Passage] | Sentences) -> bytes:
+def tag_batch(
+    tagger: Tagger,
+    encode: Callable[[TokenTable, Sequence[Source]], Any],
+    lines: bool,
+    origins: bool,
+    rewrites: bool,
+    work: list[Passage] | Sentences,
+) -> Any:
+    """With `rewrites`, CoNLL-U comes back as it was given, with new tags."""
     if isinstance(work, Sentences):
         sentences = [parse(block, work.name) for block in work.blocks]
-        batch = tagger.tag_given(list(map(given_tokens, sentences)))
-        sources = [Source(work.name, block.line, id=block.comment("sent_id")) for block in work.blocks]
+        batch, sources = tagger.tag_given(list(map(given_tokens, sentences))), work.sources
     else:
         batch, sources = _tag_passages(tagger, work, lines), [passage.source for passage in work]
     if origins:
         batch.tokens["origin"] = batch.tokens.get("region", np.empty(len(batch.tokens["form"]), object))
-    if isinstance(work, Sentences) and form == "conllu":
+    if isinstance(work, Sentences) and work.is_conllu and rewrites:
         return rewrite(work.blocks, sentences, batch)
-    return render(batch, sources, form)
+    return encode(batch, sources)
 
 
 def _tag_passages(tagger: Tagger, passages: list[Passage], lines: bool) -> TokenTable:
@@ -127,9 +85,3 @@ def _tag_passages(tagger: Tagger, passages: list[Passage], lines: bool) -> Token
         for passage in passages:  # to say where the refusal comes from
             _tag_passages(tagger, [passage], lines)
         raise
-
-
-def _write(opening: bytes, results: Iterable[bytes], file: BinaryIO) -> None:
-    for result in results:
-        file.write(opening + result)
-        opening = b""

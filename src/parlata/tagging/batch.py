@@ -8,7 +8,7 @@ import numpy as np
 
 from parlata.caching import lazy
 from parlata.lexicon.norms import nonstandard_kind
-from parlata.lexicon.reading import Entry, Reading
+from parlata.lexicon.reading import Entry, Reading, describe
 from parlata.ranges import flatten
 
 Columns = dict[str, np.ndarray]
@@ -22,6 +22,10 @@ class Note:
     reason: str = ""
     multiword: str = ""  # on the first token of a fixed expression, its text and part of speech
     multiword_upos: str = ""
+
+    def listed(self) -> list[str]:
+        """A line for each reading."""
+        return [f"{share:.3f} {describe(own)} [{own.tag}, {own.step}]" for own, share in self.readings]
 
 
 @dataclass(eq=False)
@@ -38,6 +42,7 @@ class TokenTable:
     note         a Note or None, if the tagger explains or has a user's lexicon
     region       whose dialect a token was read as, or None, if any token was
     origin       the same, if the output is to show it
+    continues    whether it is in one unit with the token before, in a tagset that has such units
 
     If the texts were parsed, `trees` has the columns `head` and `deprel`, with a row for each word.
     What derives from them is computed when first asked for, so a stage that changes readings makes a new batch.

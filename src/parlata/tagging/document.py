@@ -9,6 +9,7 @@ from parlata.errors import InputError
 from parlata.lexicon.reading import Reading, split_feats
 from parlata.markup import notebook_box, table
 from parlata.tagging.batch import Note, TokenTable
+from parlata.tagging.conllu import Heading, write_conllu
 from parlata.tagging.parsing.drawing import tree_svg
 
 _NO_NOTE = Note()
@@ -145,6 +146,12 @@ class Document:
         rows, bounds = self.rows, self.batch.word_bounds
         own = slice(bounds.item(rows.start), bounds.item(rows.stop))
         return [column[own].tolist() for column in self.batch.word_fields.values()]
+
+    def to_conllu(self, name: str = "") -> str:
+        """`name` is the document's id, and starts its sentences' ids, which end with their offsets."""
+        name = "_".join(name.replace("/", ":").split())
+        heading = Heading(f"# newdoc id = {name}\n", f"{name}:") if name else Heading()
+        return write_conllu(self.batch.only(self._number), [heading]).decode()
 
     def to_dict(self, offset: int = 0) -> dict[str, Any]:
         """The shape of the command's JSON. `offset` is added to every position."""

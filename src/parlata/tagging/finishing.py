@@ -12,7 +12,7 @@ from parlata.lexicon.user import UserLexicon
 from parlata.tagging.batch import Note, TokenTable
 from parlata.tagging.candidates import Candidates
 from parlata.tagging.engine import Constraint
-from parlata.tagging.tagsets import WHOLE_TOKENS, convert, needs_context
+from parlata.tagging.tagsets import WHOLE_TOKENS, convert, needs_context, units
 from parlata.text.spelling import fold
 from parlata.text.tokens import BOUNDARY, JOINED, Tokens
 
@@ -42,6 +42,8 @@ def finish(batch: TokenTable, candidates: Candidates, tagset: str, explain: bool
     """The lexicon's own multiwords are noted only when explaining."""
     changes: dict[int, Reading] = {}
     wants_listed = explain or tagset in WHOLE_TOKENS
+    if tagset in WHOLE_TOKENS:
+        batch.tokens["continues"] = np.zeros(len(batch.tokens["form"]), bool)
     for first, stop in pairwise(batch.sentence_bounds.tolist()) if wants_listed or candidates.user else ():
         forms = batch.tokens["form"][first:stop].tolist()
         own = candidates.user.find_multiwords(forms) if candidates.user else []
@@ -51,7 +53,11 @@ def finish(batch: TokenTable, candidates: Candidates, tagset: str, explain: bool
             _note_multiword(batch, first + start, first + end, upos)
         if needs_context(tagset, found):
             readings = batch.chosen(slice(first, stop))
-            tags = convert(tagset, [reading.words for reading in readings], candidates.frames, found)
+            words = [reading.words for reading in readings]
+            tags = convert(tagset, words, candidates.frames, found)
+            for start, end in units(tagset, words, found) if found else ():
+                if end > start + 1:
+                    batch.tokens["continues"][first + start + 1 : first + end] = True
             changes.update(zip(range(first, stop), map(_retagged, readings, map(tuple, tags)), strict=True))
     if tagset not in ("ud", "distrib"):
         batch = TokenTable(batch.texts, [_retagged_alone(r, tagset, candidates) for r in batch.readings], batch.tokens)

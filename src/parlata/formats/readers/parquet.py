@@ -18,7 +18,7 @@ _BATCH_BYTES = 2_000_000
 
 
 @contextmanager
-def _reading(name: str) -> Iterator[None]:
+def reading_parquet(name: str) -> Iterator[None]:
     try:
         yield
     except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
@@ -27,7 +27,7 @@ def _reading(name: str) -> Iterator[None]:
 
 
 def read_parquet(file: IO[bytes], name: str, path: Path, options: ReadOptions) -> Table:
-    with _reading(name):
+    with reading_parquet(name):
         # A small buffer keeps a large row group from being loaded whole.
         parquet = pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
         stored = parquet.schema_arrow
@@ -53,7 +53,7 @@ def _partitions(path: Path, options: ReadOptions) -> Iterator[tuple[str, str | N
 def _batches(parquet: pq.ParquetFile, schema: pa.Schema, name: str) -> Iterator[pa.RecordBatch]:
     groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
     row_bytes = max((group.total_byte_size // (group.num_rows or 1) for group in groups), default=0)
-    with _reading(name):
+    with reading_parquet(name):
         for batch in parquet.iter_batches(batch_size=1 + _BATCH_BYTES // (row_bytes + 1000), use_threads=False):
             yield pa.record_batch(batch.columns, schema=schema)
         if not parquet.metadata.num_rows:
@@ -62,7 +62,7 @@ def _batches(parquet: pq.ParquetFile, schema: pa.Schema, name: str) -> Iterator[
 
 def as_rows(batch: pa.RecordBatch, name: str) -> list[Row]:
     """Python's datetime has no nanoseconds, so such times become text."""
-    with _reading(name):
+    with reading_parquet(name):
         fine = [pa.types.is_timestamp(column.type) and column.type.unit == "ns" for column in batch.columns]
         columns = [
             column.cast(pa.string()) if cast else column for column, cast in zip(batch.columns, fine, strict=True)

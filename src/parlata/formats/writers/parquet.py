@@ -44,11 +44,11 @@ def encode_parquet(batch: Batch) -> Chunk:
     kinds = {name: {array.type} for name, array in columns.items()}
     for name in set(batch.columns) - set(columns):
         columns[name] = [row.get(name) for row in batch.rows]
-        kinds[name] = _kinds(columns[name])
+        kinds[name] = value_kinds(columns[name])
     return Chunk.of(batch, pickle.dumps(columns), (kinds, schema))
 
 
-def _kinds(values: list[Any]) -> set[Any]:
+def value_kinds(values: list[Any]) -> set[Any]:
     """The types that values call for. Lists and objects from JSON stay JSON, since their shapes may differ."""
     classes = set(map(type, values)) - {type(None)}
     kinds = {_SCALARS.get(kind, pa.string()) for kind in classes - {int}}
@@ -58,7 +58,7 @@ def _kinds(values: list[Any]) -> set[Any]:
     return kinds
 
 
-def _common_type(kinds: set[Any]) -> pa.DataType:
+def common_type(kinds: set[Any]) -> pa.DataType:
     kinds = kinds - {pa.null()}
     if kinds == {_EXACT, pa.float64()}:
         return pa.float64()
@@ -66,7 +66,7 @@ def _common_type(kinds: set[Any]) -> pa.DataType:
     return kinds.pop() if len(kinds) == 1 else pa.string()
 
 
-def _array(values: list[Any] | pa.Array, kind: pa.DataType) -> pa.Array:
+def typed_array(values: list[Any] | pa.Array, kind: pa.DataType) -> pa.Array:
     if isinstance(values, pa.Array):
         if values.type == kind:
             return values
@@ -88,7 +88,7 @@ def write_parquet(chunks: Iterable[Chunk], file: BinaryIO) -> None:
             yield chunk
 
     with spooled(noted()) as (columns, ready):
-        schema = pa.schema([_field(name, _common_type(kinds[name]), schemas) for name in columns], _metadata(schemas))
+        schema = pa.schema([_field(name, common_type(kinds[name]), schemas) for name in columns], _metadata(schemas))
         with pq.ParquetWriter(file, schema) as writer:
             for group in _row_groups(ready, schema):
                 writer.write_table(pa.concat_tables(group))
@@ -117,7 +117,7 @@ def _row_groups(chunks: Iterable[Chunk], schema: pa.Schema) -> Iterator[list[pa.
     group, size = [], 0
     for chunk in chunks:
         values = pickle.loads(chunk.data)
-        arrays = [_array(values.get(field.name, [None] * chunk.count), field.type) for field in schema]
+        arrays = [typed_array(values.get(field.name, [None] * chunk.count), field.type) for field in schema]
         group.append(pa.table(arrays, schema=schema))
         size += group[-1].nbytes
         if size > ROW_GROUP_BYTES:
