@@ -1,9 +1,8 @@
 """The `parlata` component for spaCy, which finds it through an entry point.
 
 spaCy imports this module for every pipeline, so the tagger is imported only when it is used.
+Annotations are not postponed, since older releases of spaCy cannot then check the factory's arguments.
 """
-
-from __future__ import annotations
 
 import warnings
 from bisect import bisect_left, bisect_right
@@ -56,7 +55,7 @@ def make_component(
     lexicon: str | None = None,
     parse: bool = False,
     parser: str | None = None,
-) -> Component:
+) -> "Component":
     _add_extensions()
     paths = {part: Path(path) for part, path in zip(PARTS, (model, parser, lexicon), strict=True) if path}
     component = Component(name, engine, tagset, lines, parse, paths)
@@ -89,12 +88,12 @@ class Component(Pipe):
         self._tagger: Tagger | None = None
 
     @property
-    def tagger(self) -> Tagger:
+    def tagger(self) -> "Tagger":
         """Loaded on first use, since spaCy builds a component before it says where its saved files are."""
         self._tagger = self._tagger or self._load()
         return self._tagger
 
-    def _load(self) -> Tagger:
+    def _load(self) -> "Tagger":
         from parlata.tagging.tagger import Tagger
 
         model, parser, lexicon = map(self._paths.get, PARTS)
@@ -146,7 +145,7 @@ class Component(Pipe):
         return without(read_files(self._paths) if self._files is None else self._files, exclude)
 
 
-def _annotate(doc: Doc, document: Document) -> Doc:
+def _annotate(doc: Doc, document: "Document") -> Doc:
     if not len(doc):
         return doc
     if not Token.has_extension("parlata_words"):  # the pipeline was unpickled in a new process
@@ -192,7 +191,7 @@ def _set(doc: Doc, names: list[int | str], values: Any) -> None:
 
 
 def _align(
-    doc: Doc, document: Document, starts: list[int], lengths: list[int]
+    doc: Doc, document: "Document", starts: list[int], lengths: list[int]
 ) -> tuple[list[tuple[Entry, ...]], dict[int, str], list[int]]:
     """Each spaCy token's words, the norms that differ, and the spaCy token that took each of ours.
 
