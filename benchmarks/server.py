@@ -4,7 +4,6 @@ import json
 import re
 import subprocess
 import time
-from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
@@ -19,7 +18,13 @@ from harness import PARLATA, Inputs, print_table
 from texts import SHORT
 
 CLIENTS, REQUESTS, UPLOAD_MB = 32, 500, 10
-BATCH_CHARACTERS = 100_000
+BATCH_CHARACTERS, JOB_MB = 100_000, 2
+JOBS: dict[str, tuple[str, dict[str, Any]]] = {
+    "Locate": ("locate", {}),
+    "Normalise": ("normalize", {}),
+    "Tag": ("tag", {}),
+    "Parse": ("tag", {"parse": True}),
+}
 
 
 @contextmanager
@@ -55,14 +60,15 @@ def time_api(job: str, kind: str, path: Path, engine: str = "network", **fields:
         return 1000 * median(requests(address, job, ([text] for text in SHORT[kind][1:]), **fields)), seconds
 
 
-def upload(address: str, path: Path, to: str) -> float:
-    """Seconds to locate a file as the page does."""
-    start = time.perf_counter()
+def upload(address: str, path: Path, to: str, job: str = "locate", **fields: Any) -> float:
+    """Seconds to send a file as the page does, and to get the result."""
+    start, query = time.perf_counter(), urlencode({"name": path.name, "to": to} | fields)
     with closing(HTTPConnection(address, blocksize=1 << 16)) as connection, path.open("rb") as file:
-        connection.request("POST", "/page/locate-file?" + urlencode({"name": path.name, "to": to}), file)
-        last = deque(connection.getresponse(), 1)[0]
-    if json.loads(last) != {"done": True}:
-        raise RuntimeError(f"The upload failed: {last}")
+        connection.request("POST", f"/page/{job}-file?{query}", file)
+        response = connection.getresponse()
+        last = next((event for event in map(json.loads, response) if event.keys() & {"size", "problem"}), {})
+        if last.get("size") != sum(map(len, iter(lambda: response.read(1 << 20), b""))):
+            raise RuntimeError(f"The upload failed: {last}")
     return time.perf_counter() - start
 
 
@@ -72,6 +78,22 @@ def print_load(inputs: Inputs) -> None:
         for case, times in _loads(inputs)
     )
     print_table(["Case", "Requests", "Median, ms", "99th percentile, ms"], rows)
+    header = ["Job", "First post, ms", "Later, ms", "API, MB/s", "Upload of one row, ms", "Upload, MB/s"]
+    print_table(header, ([label, *_time_job(inputs, job, fields)] for label, (job, fields) in JOBS.items()))
+
+
+def _time_job(inputs: Inputs, job: str, fields: dict[str, Any]) -> list[float]:
+    """Dialect posts, on a server that has done nothing else. Uploads go in and come back as CSV."""
+    size = min(inputs.size, JOB_MB)
+    tables = [inputs.file("posts", "csv", megabytes) for megabytes in (0, size)]
+    with inputs.file("posts", "txt", size).open(encoding="utf-8") as file:
+        batches = list(iter(lambda: [line[:-1] for line in file.readlines(BATCH_CHARACTERS)], []))
+    with serving() as address:
+        list(requests(address, "locate", [[]]))  # returns once the server is running
+        first, *later = requests(address, job, ([text] for text in batches[0][:100]), **fields)
+        batched = sum(requests(address, job, batches, **fields))
+        short, large = (upload(address, path, "csv", job, **fields) for path in tables)
+    return [1000 * first, 1000 * median(later), size / batched, 1000 * short, size / large]
 
 
 def _loads(inputs: Inputs) -> Iterator[tuple[str, list[float]]]:

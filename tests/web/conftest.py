@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -22,9 +23,9 @@ def client():
 
 
 @contextmanager
-def serving(folder):
+def serving(folder, *options):
     """`parlata serve` on a free port, with its log and its temporary files where a test can see them."""
-    command = [sys.executable, "-m", "parlata", "serve", "--port", "0"]
+    command = [sys.executable, "-m", "parlata", "serve", "--port", "0", *options]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
     with subprocess.Popen(command, env=os.environ | {"TMPDIR": str(folder)}, **pipes) as process:
         try:
@@ -48,6 +49,12 @@ def own_server(tmp_path):
         yield server
 
 
+@pytest.fixture
+def serve(tmp_path):
+    """Starts a server with some options, for a `with` block."""
+    return partial(serving, tmp_path)
+
+
 @pytest.fixture(scope="module")
 def browser():
     """Playwright holds the thread's event loop, so it does not outlive its module."""
@@ -64,13 +71,17 @@ def open_page(browser, server):
     """Opens the page. The test fails if it raises an error, breaks its policy or asks for anything from elsewhere."""
     pages, faults = [], []
 
-    def open_page(path="", width=1280, locale="en-GB"):
-        page = browser.new_page(viewport={"width": width, "height": 800}, locale=locale, reduced_motion="reduce")
+    def open_page(path="", width=1280, height=800, locale="en-GB", server=server, **device):
+        viewport = {"width": width, "height": height}
+        page = browser.new_page(viewport=viewport, locale=locale, reduced_motion="reduce", **device)
         page.on("pageerror", faults.append)
         page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
         page.on("request", lambda asked: server.url in asked.url or faults.append(asked.url))
         page.goto(server.url + path)
         pages.append(page)
+        if not path:
+            expect(page.locator("#tree img")).to_be_visible()
+            expect(page.locator("#verdict strong")).to_be_visible()
         return page
 
     yield open_page

@@ -143,6 +143,10 @@ def test_the_page_shades_the_places_that_the_locator_answers(client):
     assert {name for name, rings in areas.items() if rings} == {place.name for place, _ in Locator().where("daje")}
 
 
+def test_an_area_that_the_model_does_not_know_has_no_words(client):
+    assert client.post("/page/area", json={"text": "Atlantide"}).json()["markers"] == []
+
+
 def test_a_logged_exception_loses_its_message():
     text = "segreto"
     try:

@@ -1,30 +1,29 @@
-"""The page in a real browser."""
+"""The page's view of a text, in a real browser."""
 
 import re
 
-import openpyxl
+import pytest
 from playwright.sync_api import expect
 
-from parlata import Locator
-from parlata.locating.guess import Reason
-from parlata.web.page import MAX_CHARACTERS
+from parlata import Locator, Tagger
+from parlata.web.page import MARKERS, MAX_CHARACTERS
 
 ROMAN, VENETIAN = "Aò, daje che annamo a magnà", "Ancuo xe massa fredo par ndar fora coi fioi"
-MARKUP = "<img src=x onerror=alert(1)><b id=loose>"
-# The next answer stops after its first line, however fast the server is. goOn() gives the page that line again.
-STALL_AFTER_A_LINE = """() => {
-    const ask = fetch;
-    window.fetch = async (...request) => {
-        const line = (await (await ask(...request)).text()).split("\\n")[0] + "\\n";
-        return new Response(new ReadableStream({ start(stream) {
-            window.goOn = () => {
-                stream.enqueue(new TextEncoder().encode(line));
-                return new Promise((done) => setTimeout(done));
-            };
-            goOn();
-        } }));
+NEAPOLITAN = "Uè guagliò, stasera nun tengo genio 'e ascì: ce verimmo dimane a casa mia."
+PHONE = {"width": 390, "height": 720, "has_touch": True, "is_mobile": True}
+# The share of the points of an area that lie under one of the map's marks.
+COVERED = """area => {
+    const box = area.getBBox(), steps = Array.from({ length: 40 }, (_, step) => step / 40);
+    const grid = steps.flatMap((x) => steps.map((y) => new DOMPoint(box.x + x * box.width, box.y + y * box.height)));
+    const inside = grid.filter((point) => area.isPointInFill(point));
+    const covers = (mark, point) => {
+        const { fill, stroke } = getComputedStyle(mark);
+        return (fill != "none" && mark.isPointInFill(point)) || (stroke != "none" && mark.isPointInStroke(point));
     };
+    const marks = [...document.querySelectorAll("#marks :is(path, circle)")];
+    return inside.filter((point) => marks.some((mark) => covers(mark, point))).length / inside.length;
 }"""
+MARKUP = "<img src=x onerror=alert(1)><b id=loose>"
 
 
 def hottest(page):
@@ -32,14 +31,8 @@ def hottest(page):
     return max(page.locator("#areas path").evaluate_all(f"areas => areas.map({heat})"), key=lambda pair: pair[1])[0]
 
 
-def ready(page):
-    expect(page.locator(".token").first).to_be_visible()
-    expect(page.locator("#verdict strong")).to_be_visible()
-    return page
-
-
 def test_typing_moves_the_map_and_a_deciding_word_shows_its_own(open_page):
-    page = ready(open_page())
+    page = open_page()
     assert hottest(page) == "Roma"
     page.fill("#text", "")
     expect(page.locator(".point")).to_have_count(0)
@@ -64,7 +57,7 @@ def middle(locator):
 
 
 def test_highlights_and_tokens_are_right_after_emoji_and_markup_stays_text(open_page):
-    page = ready(open_page())
+    page = open_page()
     text = f"😂👩‍👩‍👧 {ROMAN} 🍝\n{MARKUP} 𝕏 annamo"
     page.fill("#text", text)
     expect(page.locator(".token > b").first).to_have_text(re.compile("😂"))
@@ -78,27 +71,23 @@ def test_highlights_and_tokens_are_right_after_emoji_and_markup_stays_text(open_
 
 
 def test_abstaining_says_why_and_the_words_are_tagged(open_page):
-    page = ready(open_page())
+    page = open_page()
     page.get_by_role("button", name="Standard Italian").click()
     expect(page.locator("#verdict")).to_contain_text("Nothing here is local enough")
     token = page.locator(".token", has_text="portamelo")
     expect(token.locator(".tag")).to_have_text(["VERB", "PRON", "PRON"])
     token.click()
-    expect(page.locator("#token")).to_contain_text(re.compile("Why.+Readings.*portare.*Mood=Imp"))
+    expect(page.locator("#token")).to_contain_text(re.compile("Why.+Readings.*portare.*imperative"))
     page.get_by_role("radio", name="eagles").check()
     expect(token.locator(".tag").first).to_have_text("V_CLIT")
-    page.get_by_role("button", name="Guess anyway").click()
-    expect(page.locator(".point")).to_be_visible()
 
     page.fill("#text", "casa " * 200)
     page.get_by_role("button", name="Show more").click()
     expect(page.locator(".token")).to_have_count(200)
-    page.fill("#text", "a" * (MAX_CHARACTERS + 1))
-    expect(page.locator("#text-problem")).to_contain_text("20,000 characters")
 
 
 def test_a_tagset_chosen_while_an_answer_is_on_its_way_tags_the_new_text(open_page):
-    page = ready(open_page())
+    page = open_page()
     page.route("**/api/tag", lambda route: route.request.post_data_json["tagset"] == "ud" or route.continue_())
     with page.expect_request("**/api/tag"):
         page.fill("#text", "Portamelo")
@@ -107,7 +96,7 @@ def test_a_tagset_chosen_while_an_answer_is_on_its_way_tags_the_new_text(open_pa
 
 
 def test_the_keyboard_reaches_everything(open_page):
-    page = ready(open_page())
+    page = open_page()
 
     def tab_to(selector):
         for _ in range(40):
@@ -121,104 +110,28 @@ def test_the_keyboard_reaches_everything(open_page):
     expect(page.locator(".evidence :focus")).to_have_attribute("aria-pressed", "true")
     page.keyboard.press("Escape")
     expect(page.locator("#caption")).to_have_text("Where this text belongs")
+    tab_to(".ranking button")
+    page.keyboard.press("Enter")
+    expect(page.locator("#area")).to_contain_text("Words that mark Roma")
+    page.keyboard.press("Escape")
+    expect(page.locator("#area")).to_be_hidden()
     tab_to(".token")
     page.keyboard.press("Home")
     page.keyboard.press("ArrowRight")
-    expect(page.locator("#token > strong")).to_have_text(",")
+    expect(page.locator("#token strong")).to_have_text(",")
     tab_to("#views input")
     page.keyboard.press("ArrowRight")
     tab_to("#file")
 
 
 def test_italian_on_a_phone(open_page):
-    page = ready(open_page(width=340, locale="it-IT"))
+    page = open_page(width=340, locale="it-IT")
     expect(page.locator("#reasons")).to_contain_text("Parole decisive")
     page.fill("#text", f"{ROMAN} {'lunghissima' * 12}")
     expect(page.locator(".token").last).to_contain_text("lunghissima")
     assert page.evaluate("document.documentElement.scrollWidth") == 340
     page.get_by_role("radio", name="English").check()
     expect(page.locator("#reasons")).to_contain_text("Deciding words")
-
-    keys = "async name => { const say = (await import(`./js/messages/${name}.js`)).default; return [say, say.abstentions, say.upos].map(Object.keys) }"  # noqa: E501
-    english, italian = page.evaluate(keys, "en"), page.evaluate(keys, "it")
-    assert english == italian
-    assert set(english[1]) == set(Reason)
-
-
-def test_a_workbook_is_uploaded_mapped_and_downloaded(open_page, tmp_path):
-    book = openpyxl.Workbook()
-    for row in [
-        ("codice", "scritto", "text"),
-        *[("007", f"{ROMAN} {MARKUP}", "")] * 2,
-        ("008", VENETIAN),
-        ("009", "Sì."),
-    ]:
-        book.active.append(row)
-    book.save(tmp_path / "post.xlsx")
-    page = ready(open_page())
-    page.get_by_role("radio", name="File").check()
-    page.set_input_files("#file", tmp_path / "post.xlsx")
-    page.select_option("#column", "scritto")
-    page.get_by_role("button", name="Locate").click()
-    expect(page.locator("#job-status")).to_have_text("3 of 4 located")
-    expect(page.locator(".spot")).to_have_count(2)
-    expect(page.locator("#spots .posts")).to_contain_text(MARKUP)
-    page.locator(".spot").last.click()
-    expect(page.locator("#spots .posts")).to_have_text(VENETIAN)
-
-    with page.expect_download() as download:
-        page.get_by_role("link", name="Download").click()
-    download.value.save_as(result := tmp_path / download.value.suggested_filename)
-    header, *rows = openpyxl.load_workbook(result).active.values
-    assert result.name == "post-parlata.xlsx"
-    answers = [(row[0], row[header.index("pred_region")]) for row in rows]
-    assert answers == [("007", "Lazio"), ("007", "Lazio"), ("008", "Veneto"), ("009", None)]
-
-
-def test_the_sheet_and_the_header_can_be_chosen(open_page, tmp_path):
-    book = openpyxl.Workbook()
-    book.active.append(["Voce", "Commento"])
-    book.active.append(["zona", "dove abita"])
-    sheet = book.create_sheet("Dati")
-    for row in [("chi", "testo"), ("nome", "risposta"), ("a", VENETIAN)]:
-        sheet.append(row)
-    book.save(tmp_path / "post.xlsx")
-    page = ready(open_page())
-    page.get_by_role("radio", name="File").check()
-    page.set_input_files("#file", tmp_path / "post.xlsx")
-    expect(page.locator("#file-problem")).to_contain_text("different columns")
-    page.select_option("#sheet", "Dati")
-    expect(page.locator("#file-note")).to_contain_text("rows: 2")
-    page.fill("#header-row", "2")
-    page.press("#header-row", "Enter")
-    expect(page.locator("#preview")).to_have_text(VENETIAN)
-    page.get_by_role("button", name="Locate").click()
-    expect(page.locator("#job-status")).to_have_text("1 of 1 located")
-
-
-def test_a_dropped_file_shows_progress_and_can_be_stopped(open_page):
-    page = ready(open_page())
-
-    def drop(content, times=1):
-        script = """([content, times]) => {
-            const dataTransfer = new DataTransfer();
-            dataTransfer.items.add(new File(["id,testo\\n", content.repeat(times)], "post.csv"));
-            document.dispatchEvent(new DragEvent("drop", { dataTransfer }));
-        }"""
-        page.evaluate(script, [content, times])
-
-    drop("1,uno,due,tre\n" * 2 + '2,"aperta\n')
-    expect(page.locator("#file-problem")).to_contain_text("line")
-    drop(f"1,{VENETIAN}\n", 10_000)
-    expect(page.locator("#file-note")).to_contain_text("10,000")
-    page.evaluate(STALL_AFTER_A_LINE)
-    page.get_by_role("button", name="Locate").click()
-    expect(page.locator("#progress")).to_have_attribute("value", re.compile(r"^0\.\d"))
-    expect(page.locator(".spot")).to_have_count(1)
-    page.get_by_role("button", name="Stop").click()
-    page.evaluate("goOn()")
-    expect(page.locator(".spot")).to_have_count(0)
-    expect(page.locator("#file-problem")).to_be_empty()
 
 
 def test_the_api_docs_work_offline(open_page):
@@ -227,9 +140,152 @@ def test_the_api_docs_work_offline(open_page):
 
 
 def test_the_tree_is_that_of_the_selected_word_s_sentence(open_page):
-    page = ready(open_page())
+    page = open_page()
     page.fill("#text", "Mario dorme. Portalo domani.")
     for word, other in ("dorme", "domani"), ("domani", "dorme"):
         page.locator(".token", has_text=word).click()
         expect(page.locator("#tree img")).to_have_attribute("src", re.compile(f"^(?!.*{other}).*root.*{word}"))
     assert page.locator("#tree img").evaluate("image => image.decode().then(() => image.naturalWidth)") > 100
+
+
+def test_dialect_is_shown_with_its_italian_and_its_family(open_page):
+    page = open_page()
+    page.fill("#text", NEAPOLITAN)
+    expect(page.locator("#italian")).to_have_text(Tagger().normalize(NEAPOLITAN))
+    expect(page.locator(".token", has_text="dimane").locator("em")).to_have_text("domani")
+    expect(page.locator(".token", has_text="stasera").locator("em")).to_be_empty()
+    expect(page.locator("#family")).to_contain_text("Neapolitan family")
+    page.get_by_role("radio", name="Italiano").check()
+    expect(page.locator("#family")).to_contain_text("gruppo napoletano")
+    page.fill("#text", "Mario dorme.")
+    expect(page.locator("#normalized")).to_be_hidden()
+
+
+def test_a_selected_area_lists_its_words_and_each_has_a_map(open_page):
+    page = open_page()
+    page.locator("#areas [data-area=Bari]").click()
+    markers = Locator().words("Bari", most=MARKERS)
+    expect(page.locator("#area b")).to_have_text([marker.word for marker in markers])
+    expect(page.locator("#area small").first).to_have_text(markers[0].italian)
+    page.locator("#area .chips button").first.click()
+    expect(page.locator("#caption")).to_have_text(f"Where “{markers[0].word}” is used")
+    page.select_option("#area-picker", "Napoli")
+    expect(page.locator("#area h3")).to_have_text("Words that mark Napoli")
+    page.locator("#area").get_by_role("button", name="Close").click()
+    expect(page.locator("#outline path")).to_have_count(0)
+
+
+@pytest.mark.parametrize("word", ["verimmo", "mia"])
+def test_on_a_phone_a_low_word_opens_its_own_readings_above_which_it_stays(open_page, word):
+    page = open_page(**PHONE)
+    page.evaluate("addEventListener('mousedown', (event) => event.preventDefault())")  # no focus, as in Safari
+    page.fill("#text", NEAPOLITAN)
+    token, panel = page.locator(".token", has_text=word), page.locator("#token")
+    token.evaluate("token => scrollBy(0, token.getBoundingClientRect().bottom - innerHeight)")
+    expect(panel).to_be_hidden()
+    assert middle(token)["y"] > PHONE["height"] * 2 / 3
+    page.touchscreen.tap(**middle(token))
+    expect(panel.locator("strong")).to_have_text(word)
+    expect(panel).to_be_in_viewport(ratio=1)
+    box = token.bounding_box()
+    assert 0 <= box["y"] <= panel.bounding_box()["y"] - box["height"]
+    panel.get_by_role("button", name="Close").tap()
+    expect(panel).to_be_hidden()
+
+
+def test_without_a_server_a_new_text_gets_an_error_and_no_answer(open_page, own_server):
+    page = open_page(server=own_server)
+    own_server.process.terminate()
+    own_server.process.wait()
+    page.fill("#text", VENETIAN)
+    expect(page.locator(".point, .evidence, .token, #verdict strong")).to_have_count(0)
+    page.click("#text")
+    page.keyboard.press("Escape")
+    expect(page.locator("#text-problem")).to_contain_text("The server does not answer")
+    expect(page.locator("#verdict")).to_be_empty()
+    expect(page.locator("#normalized")).to_be_hidden()
+
+
+def test_too_long_a_text_is_refused_until_it_is_edited(open_page):
+    page = open_page()
+    page.fill("#text", "a" * (MAX_CHARACTERS + 1))
+    expect(page.locator("#text-problem")).to_contain_text("20,000 characters")
+    page.click("#text")
+    page.keyboard.press("Escape")
+    page.get_by_role("radio", name="Italiano").check()
+    expect(page.locator("#text-problem")).to_contain_text("20.000 caratteri")
+    page.fill("#text", ROMAN)
+    expect(page.locator("#text-problem")).to_be_empty()
+
+
+def test_a_slow_request_is_shown_and_dims_the_old_answer(open_page):
+    page, held = open_page(), []
+    page.route("**/page/locate", lambda route: held.append(route))
+    with page.expect_request("**/page/locate"):
+        page.fill("#text", VENETIAN)
+    expect(page.get_by_text("Reading…")).to_be_visible()
+    expect(page.locator("#verdict")).to_have_css("opacity", "0.3")
+    held[0].continue_()
+    expect(page.locator("#verdict")).to_contain_text("Veneto")
+    expect(page.locator("#verdict")).to_have_css("opacity", "1")
+    expect(page.get_by_text("Reading…")).to_be_hidden()
+
+
+def test_the_visitors_texts_outlast_examples_a_reload_and_back(open_page):
+    page = open_page()
+    page.fill("#text", VENETIAN)
+    page.reload()
+    expect(page.locator("#text")).to_have_value(VENETIAN)
+    page.get_by_role("link", name="JSON API").click()
+    page.wait_for_url("**/docs")
+    page.go_back()
+    expect(page.locator("#text")).to_have_value(VENETIAN)
+
+    page.get_by_role("button", name="Sicilian").click()
+    page.fill("#text", ROMAN)
+    page.get_by_role("button", name="Milanese").click()
+    page.reload()
+    for text in VENETIAN, ROMAN:
+        page.get_by_role("button", name=f"Your text: {text[:9]}").click()
+        expect(page.locator("#text")).to_have_value(text)
+
+
+def test_a_deciding_words_label_agrees_with_its_map(open_page):
+    page, locator = open_page(), Locator()
+    page.fill("#text", NEAPOLITAN)
+    words = [item.word for item in locator(NEAPOLITAN).evidence]
+    expect(page.locator(".evidence b")).to_have_text(words)
+    labels = dict(zip(words, page.locator(".evidence small").all_text_contents(), strict=True))
+    assert (labels["verimmo"], labels["Uè"]) == ("Campania", "several regions")
+    for word, label in labels.items():
+        assert label.startswith((locator.where(word)[0][0].region, "several regions"))
+
+
+def test_a_forced_guess_says_so_and_claims_no_confidence(open_page):
+    page = open_page()
+    page.get_by_role("button", name="Standard Italian").click()
+    page.get_by_role("button", name="Guess anyway").click()
+    expect(page.locator("#verdict")).to_contain_text("A forced guess. Nothing here is local enough")
+    expect(page.locator("#caption")).to_have_text("A forced guess")
+    expect(page.locator(".point")).to_be_visible()
+    expect(page.locator("#verdict dl, .radius")).to_have_count(0)
+    page.fill("#text", ROMAN)
+    expect(page.locator("#verdict")).to_contain_text("Confidence")
+    expect(page.locator(".forced")).to_have_count(0)
+
+
+def test_the_point_leaves_a_small_winning_area_in_sight(open_page):
+    page = open_page()
+    page.fill("#text", NEAPOLITAN)
+    expect(page.locator(".name")).to_have_text("Napoli")
+    assert page.locator("#areas [data-area=Napoli]").evaluate(COVERED) < 0.15
+
+
+def test_features_and_reasons_are_in_plain_words(open_page):
+    page = open_page()
+    page.fill("#text", "Mangiava un pane. Portalo domani. Qualcuno sbrodolax.")
+    for word, name in ("Mangiava", "imperfect"), ("Mangiava", "indicative"), ("Portalo", "imperative"):
+        expect(page.locator(".token", has_text=word)).to_contain_text(name)
+    page.locator(".token", has_text="sbrodolax").click()
+    expect(page.locator("#token")).to_contain_text("as for any unknown word")
+    expect(page.locator("#token")).not_to_contain_text(re.compile(r"\bnw\b|second look|network|="))

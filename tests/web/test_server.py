@@ -1,14 +1,20 @@
 import json
 import signal
 import socket
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import replace
 
 import httpx2
 import pytest
 
 from parlata import InputError
+from parlata.storage import BUNDLED, load_model, save_model
 from parlata.web.server import listen
+from parlata.web.uploads import MAX_WORKERS
 
 TEXT = "Aò, daje che annamo a magnà"
 
@@ -44,10 +50,46 @@ def test_others_are_answered_during_an_upload_and_leaving_it_removes_the_file(se
         client.stream("POST", "page/locate-file?name=a.txt&to=jsonl", content=content) as job,
     ):
         lines = job.iter_lines()
-        assert json.loads(next(lines))["rows"] < 200_000
+        assert next(event["rows"] for event in map(json.loads, lines) if "rows" in event) < 200_000
         assert client.post("api/locate", json={"texts": [TEXT]}).json()[0]["pred_region"] == "Lazio"
         assert list(server.folder.glob("*/upload.txt"))
     wait_for_files(server, present=False)
+
+
+def test_an_upload_says_that_it_waits_and_starts_when_another_leaves(server):
+    def first_event(stack):
+        content = f"{TEXT}\n".encode() * 200_000
+        job = stack.enter_context(client.stream("POST", "page/locate-file?name=a.txt&to=jsonl", content=content))
+        events = map(json.loads, job.iter_lines())
+        return next(events), events
+
+    with connect(server) as client, ExitStack() as later:
+        with ExitStack() as earlier:
+            running = [first_event(earlier) for _ in range(MAX_WORKERS)]
+            assert [event for event, _ in running] == [{"stage": "reading"}] * MAX_WORKERS
+            event, events = first_event(later)
+            assert event == {"stage": "waiting"}
+        assert next(events) == {"stage": "reading"}
+    wait_for_files(server, present=False)
+
+
+def test_a_parser_of_ones_own_is_used_for_texts_and_files(serve, tmp_path_factory):
+    model = load_model(BUNDLED / "parser", "parser")
+    renamed = json.loads(json.dumps(model.tables).replace('"nsubj"', '"soggetto"'))
+    save_model(replace(model, tables=renamed), folder := tmp_path_factory.mktemp("models") / "parser")
+    with serve("--parser", str(folder)) as server, connect(server) as client:
+        body = {"texts": ["Mario dorme"]}
+        plain, parsed = (client.post("api/tag", json=body | {"parse": parse}).json() for parse in (False, True))
+        tagged = client.post("page/tag-file?name=a.txt&to=conllu&parse=true", content="Mario dorme").text
+    assert "deprel" not in plain[0]["sentences"][0]["words"][0]
+    assert parsed[0]["sentences"][0]["words"][0]["deprel"] == "soggetto"
+    assert "\tsoggetto\t" in tagged
+
+
+def test_a_missing_parser_stops_the_start(tmp_path):
+    command = [sys.executable, "-m", "parlata", "serve", "--port", "0", "--parser", tmp_path / "missing"]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=120, check=False)
+    assert (result.returncode > 0, "is not a folder" in result.stderr) == (True, True)
 
 
 def test_no_text_is_logged_or_kept_and_ctrl_c_is_quiet(own_server):
@@ -59,7 +101,7 @@ def test_no_text_is_logged_or_kept_and_ctrl_c_is_quiet(own_server):
     with connect(own_server) as client:
         assert client.post("api/tag", json={"texts": ["segreto"]}).status_code == 200
         assert client.post("api/tag", json={"texts": "segreto"}).status_code == 422
-        assert "done" in client.post("page/locate-file?name=segreto.csv&to=csv", content="text\n=segreto").text
+        assert "size" in client.post("page/locate-file?name=segreto.csv&to=csv", content="text\n=segreto").text
         wait_for_files(own_server, present=False)
         with pytest.raises(InterruptedError):
             client.post("page/inspect?name=a.txt", content=broken_off())

@@ -1,15 +1,17 @@
 """parlata serve"""
 
 import sys
-from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from parlata.cli.options import Engine, Lexicon, open_tagger
+from parlata.cli.options import Engine, Lexicon, ParserFolder, open_tagger
 from parlata.errors import require
 from parlata.progress import note
+
+if TYPE_CHECKING:
+    from parlata.tagging.tagger import Tagger
 
 
 def command(
@@ -21,6 +23,7 @@ def command(
     engine: Engine = None,
     tagger: Annotated[Path | None, typer.Option(help="A tagger's model folder, instead of a bundled one.")] = None,
     locator: Annotated[Path | None, typer.Option(help="A locator's model folder, instead of the bundled one.")] = None,
+    parser: ParserFolder = None,
     lexicon: Lexicon = None,
     browser: Annotated[bool, typer.Option(help="Open the page, when started from a terminal.")] = True,
 ) -> None:
@@ -33,8 +36,12 @@ def command(
     from parlata.web import server
     from parlata.web.app import create_app
 
-    make_tagger = partial(open_tagger, engine, tagger, lexicon=lexicon)
+    def make_tagger(tagset: str, explain: bool, parse: bool) -> "Tagger":
+        return open_tagger(engine, tagger, tagset, lexicon, explain, parse=parse and (parser or True))
+
     with server.listen(host, port) as listener:
+        if parser:  # a damaged one stops the start, not the first tree
+            make_tagger("ud", explain=False, parse=True)
         app = create_app(make_tagger, locator, listener.getsockname()[0], allow_host or ())
         url = server.page_url(listener)
         note(f"Parlata is at {url} (API: {url}docs). Ctrl-C stops it.")

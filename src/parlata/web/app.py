@@ -35,7 +35,7 @@ def create_app(
     locator = Locator.load(locator_folder) if locator_folder else Locator()
     app = FastAPIOffline(
         title="Parlata",
-        summary="Tag and locate Italian as people really write it.",
+        summary="Tag, normalise and locate Italian as people really write it.",
         version=version("parlata"),
         redoc_url=None,
         favicon_url="icon.svg",
@@ -47,7 +47,7 @@ def create_app(
     get_tagger = cache(make_tagger)
     app.include_router(api_routes(get_tagger, locator), prefix="/api")
     app.include_router(page_routes(get_tagger, locator), prefix="/page", include_in_schema=False)
-    app.include_router(upload_routes(locator_folder), prefix="/page", include_in_schema=False)
+    app.include_router(upload_routes(get_tagger, locator_folder), prefix="/page", include_in_schema=False)
     for suffix, kind in _FILE_TYPES.items():  # Windows's registry may say text/plain, which browsers refuse to run
         mimetypes.add_type(kind, suffix)
     app.frontend("/", directory=Path(__file__).with_name("static"), fallback=None)

@@ -31,9 +31,12 @@ export const ranked = (name, share, figure) => [
   html("span", {}, figure),
 ];
 
-/** Redraw a part of the page, keeping the focus on the button that stands where the focused one stood. */
+/** Redraw a part of the page. The focus goes to the control with the same data-key, or else in the same position. */
 export function refill(node, ...children) {
-  const focused = [...node.querySelectorAll("button")].indexOf(document.activeElement);
+  const controls = () => [...node.querySelectorAll("button, input")];
+  const [position, key] = [controls().indexOf(document.activeElement), document.activeElement?.dataset.key];
   fill(node, ...children);
-  node.querySelectorAll("button")[focused]?.focus({ preventScroll: true });
+  if (position < 0) return;
+  const same = key && controls().find((control) => control.dataset.key === key);
+  (same || controls()[position])?.focus({ preventScroll: true });
 }

@@ -13,6 +13,7 @@ export let say;
 export const number = (value) => Math.round(value).toLocaleString(root.lang);
 export const percent = (share) => (share < 0.01 ? "<1%" : `${Math.round(share * 100)}%`);
 export const variety = (name) => say.varieties[name] ?? name;
+export const family = (name) => say.families[name] ?? name;
 
 function use(language) {
   say = LANGUAGES[language];

@@ -5,6 +5,7 @@ import { percent } from "./language.js";
 
 const KM_A_DEGREE = 111.2;
 const MARGIN = 25;
+const STEM = 34; // how far the needle goes beyond the radius
 const LEGEND = [0.01, 0.05, 0.2, 0.5, 1];
 const areas = new Map();
 let coast = [];
@@ -36,6 +37,10 @@ export function showPlaces(caption, places, guess) {
   show(caption, new Map(places), hasPoint(guess) ? [guess] : [], pin);
 }
 
+export function outline(name) {
+  fill(byId("outline"), areas.has(name) && svg("path", { d: areas.get(name).getAttribute("d") }));
+}
+
 export function showSpots(caption, spots, selected, select) {
   const most = Math.max(12, ...spots.map((spot) => spot.count));
   show(caption, new Map(), spots.filter(hasPoint), (spot, cx, cy) => {
@@ -48,6 +53,7 @@ export function showSpots(caption, spots, selected, select) {
 
 function show(caption, probabilities, places, mark) {
   byId("caption").textContent = caption;
+  byId("map").parentElement.classList.toggle("forced", places.some((place) => place.overruled));
   for (const [name, area] of areas) {
     area.style.setProperty("--heat", heat(probabilities.get(name) ?? 0));
     area.firstChild.textContent = probabilities.size ? `${name}: ${percent(probabilities.get(name) ?? 0)}` : name;
@@ -57,13 +63,16 @@ function show(caption, probabilities, places, mark) {
   frame([...coast, ...points]);
 }
 
+/** A needle's tip is the point, since a dot there would cover an area as small as Naples. */
 function pin(guess, cx, cy) {
+  const radius = guess.overruled ? 0 : (guess.radius_km ?? 0);
+  const end = cy + Math.min(Math.max(radius, 20), 90) + STEM;
   return svg(
     "g",
     {},
-    guess.radius_km && ["halo", "radius"].map((kind) => svg("circle", { class: kind, cx, cy, r: guess.radius_km })),
-    svg("circle", { class: "point", cx, cy, r: 8 }),
-    svg("text", { class: "name", x: cx, y: cy + Math.min(Math.max(guess.radius_km, 10), 90) + 36 }, guess.place),
+    radius && svg("circle", { class: "radius", cx, cy, r: radius }),
+    svg("path", { class: "point", d: `M${cx} ${cy}L${cx - 5} ${end}h10Z` }),
+    svg("text", { class: "name", x: cx, y: end, dy: "0.95em" }, guess.overruled ? `${guess.place}?` : guess.place),
   );
 }
 

@@ -6,6 +6,8 @@ import { showSpots } from "./map.js";
 
 const spots = new Map();
 let selected = null;
+let isPressed = false;
+let isBehind = false; // a drawing was put off
 
 export const locatedCount = () => [...spots.values()].reduce((sum, spot) => sum + spot.count, 0);
 
@@ -30,13 +32,15 @@ function select(spot) {
 }
 
 function draw() {
-  if (document.body.dataset.view !== "file") return;
+  isBehind = isPressed;
+  if (document.body.dataset.view !== "file" || isPressed) return;
   const busiest = [...spots.values()].sort((a, b) => b.count - a.count);
   const current = selected ?? busiest[0];
   const name = (spot) => [spot.place, variety(spot.variety)].filter(Boolean).join(" · ");
   const line = (spot) => {
     const cells = ranked(name(spot), spot.count / busiest[0].count, number(spot.count));
-    return html("li", {}, html("button", { "aria-pressed": spot === current, onclick: () => select(spot) }, cells));
+    const attributes = { "data-key": spot.place, "aria-pressed": spot === current, onclick: () => select(spot) };
+    return html("li", {}, html("button", attributes, cells));
   };
   const scrolled = byId("spots").querySelector("ol")?.scrollTop;
   refill(
@@ -50,4 +54,14 @@ function draw() {
   showSpots(current ? say.mapPosts : say.mapEmpty, busiest, current, select);
 }
 
+function release() {
+  isPressed = false;
+  if (isBehind) setTimeout(draw); // after the click
+}
+
+// A control that is redrawn between press and release gets no click, so drawing waits while one is pressed.
+for (const press of ["pointerdown", "keydown"]) {
+  for (const id of ["spots", "map"]) byId(id).addEventListener(press, () => (isPressed = true));
+}
+for (const end of ["pointerup", "pointercancel", "contextmenu", "keyup", "blur"]) addEventListener(end, release);
 document.addEventListener("redraw", draw);

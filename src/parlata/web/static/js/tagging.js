@@ -1,15 +1,16 @@
 // The tagged text, and the selected token's readings and tree.
 
-import { byId, fill, html, titled } from "./dom.js";
-import { percent, say } from "./language.js";
-import { Latest, ask } from "./server.js";
+import { byId, fill, html } from "./dom.js";
+import { percent } from "./language.js";
+import { Latest } from "./latest.js";
+import { badge, details, features, italian } from "./readings.js";
+import { ask } from "./server.js";
 
 const PAGE_TOKENS = 150;
-const OPEN_READINGS = 3;
 const DOUBTFUL = 0.8;
-const answers = new Latest(byId("text-problem"));
-const trees = new Latest(byId("text-problem"));
-let drawn = null; // the sentence whose tree is shown
+const answers = new Latest("text-problem", "waiting", "tagged");
+const trees = new Latest("tree-problem", "tree");
+let drawn = null; // the sentence whose tree is shown, or is on its way
 let tagged = { text: "", tagset: "ud", tokens: [] };
 let asked = ""; // ahead of the tagged text while an answer is on its way
 let selected = 0;
@@ -22,14 +23,17 @@ export function offerTagsets(tagsets) {
 
 export function tag(text) {
   asked = text;
-  return answers.run(async (signal) => {
-    const tagset = byId("tagsets").querySelector(":checked").value;
-    const [answer] = await ask("api/tag", { texts: [text], tagset, explain: true }, signal);
-    const edited = text !== tagged.text;
-    tagged = { text, tagset, tokens: tokensOf(answer) };
-    if (edited) [selected, shown] = [mostAmbiguous(tagged.tokens.slice(0, PAGE_TOKENS)), PAGE_TOKENS];
+  const tagset = byId("tagsets").querySelector(":checked").value;
+  const show = (tokens) => {
+    if (text !== tagged.text || !tokens.length) {
+      [selected, shown] = [mostTelling(tokens.slice(0, PAGE_TOKENS)), PAGE_TOKENS];
+      close();
+    }
+    tagged = { text, tagset, tokens };
     draw();
-  });
+  };
+  const request = { texts: [text], tagset, explain: true };
+  answers.run(async (signal) => show(text ? tokensOf((await ask("api/tag", request, signal))[0]) : []), () => show([]));
 }
 
 /** The words of a split token share its span, which counts code points. */
@@ -43,46 +47,57 @@ function tokensOf({ text, sentences }) {
   );
 }
 
-function mostAmbiguous(tokens) {
-  const counts = tokens.map((token) => (token.standard && token.readings?.length) || 0);
-  return counts.indexOf(Math.max(...counts));
+/** The longest dialect word, or else the word with most readings. */
+function mostTelling(tokens) {
+  const lengths = tokens.map((token) => (token.nonstandard === "dialect" ? token.text.length : 0));
+  const scores = lengths.some(Boolean) ? lengths : tokens.map((token) => (token.standard && token.readings?.length) || 0);
+  return scores.indexOf(Math.max(...scores));
 }
 
 function draw() {
   const tokens = tagged.tokens.slice(0, shown);
   const sentences = Map.groupBy(tokens.map(card), (_, index) => tokens[index].sentence);
-  fill(byId("sentences"), [...sentences.values()].map((cards) => html("div", { class: "sentence" }, cards)));
+  const line = ([{ words }, cards]) => html("div", { class: italian(words) ? "sentence glossed" : "sentence" }, cards);
+  fill(byId("sentences"), [...sentences].map(line));
   byId("tagged").hidden = !tokens.length;
   byId("more").hidden = tagged.tokens.length <= shown;
   if (tokens.length) select(selected);
 }
 
 /** Only the selected token is a tab stop; the arrow keys reach the others. */
-function select(index, focus = false) {
+function select(index) {
   const cards = [...byId("sentences").querySelectorAll(".token")];
   selected = Math.max(0, Math.min(index, cards.length - 1));
   cards.forEach((node, at) => Object.assign(node, { ariaPressed: at === selected, tabIndex: at === selected ? 0 : -1 }));
-  fill(byId("token"), details(tagged.tokens[selected]));
-  if (focus) cards[selected].focus();
+  fill(byId("details"), details(tagged.tokens[selected]));
   drawTree(tagged.tokens[selected].sentence.text);
+  return cards[selected];
+}
+
+/** On a narrow screen the readings rise from the bottom, and the page moves to keep their word in view above them. */
+function open(index) {
+  const node = select(index);
+  byId("token").classList.add("open");
+  byId("token").scrollTo(0, 0);
+  node.focus({ preventScroll: true });
+  node.scrollIntoView({ block: "nearest" });
+}
+
+function close() {
+  if (document.activeElement === byId("close-token")) byId("sentences").querySelector('[tabindex="0"]').focus({ preventScroll: true });
+  byId("token").classList.remove("open");
 }
 
 function drawTree(text) {
   if (text === drawn) return;
-  drawn = null;
+  drawn = text;
   fill(byId("tree"));
-  trees.run(async (signal) => {
-    const drawing = await ask("page/tree", { text }, signal);
-    fill(byId("tree"), html("img", { src: `data:image/svg+xml,${encodeURIComponent(drawing)}`, alt: say.tree }));
-    drawn = text;
-  });
+  const task = async (signal) => {
+    const src = `data:image/svg+xml,${encodeURIComponent(await ask("page/tree", { text }, signal))}`;
+    fill(byId("tree"), html("img", { src, alt: "", "aria-labelledby": "tree-title" }));
+  };
+  trees.run(task, () => (drawn = null));
 }
-
-const badge = (word, name = word.upos) => html("span", { class: `tag ${word.upos}`, title: say.upos[word.upos] }, name);
-const features = (word) => word.feats.split("|").filter(Boolean);
-
-/** A feature's value speaks for itself, except where it is just Yes. */
-const brief = (feature) => feature.replace(/=Yes$/, "").replace(/.*=/, "");
 
 function card(token, index) {
   const column = (word) =>
@@ -91,34 +106,12 @@ function card(token, index) {
       { class: "word" },
       html("i", { lang: "it" }, word.lemma),
       badge(word, tagged.tagset === "ud" ? word.upos : word.xpos),
-      html("small", {}, features(word).map(brief).join(" ")),
+      features(word),
       html("small", { class: word.confidence < DOUBTFUL ? "sure doubtful" : "sure" }, percent(word.confidence)),
     );
-  const attributes = { class: token.standard ? "token" : "token unusual", onclick: () => select(index, true) };
-  return html("button", attributes, html("b", { lang: "it" }, token.text), html("span", {}, token.words.map(column)));
-}
-
-function details(token) {
-  const entry = (word) =>
-    html("p", {}, html("i", { lang: "it" }, word.lemma), " ", badge(word), " ", html("small", {}, features(word).join(" ")));
-  const reading = ({ words, step, probability }) =>
-    html(
-      "li",
-      {},
-      html("div", {}, words.map(entry), html("small", { class: "step" }, `${say.step} `, html("span", { lang: "en" }, step))),
-      html("b", {}, percent(probability)),
-    );
-  const readings = token.readings?.map(reading) ?? [];
-  const rest = readings.splice(OPEN_READINGS);
-  return [
-    html("strong", { lang: "it" }, token.text),
-    html("span", { class: "muted" }, token.words.map((word) => `${say.upos[word.upos]} (${word.xpos})`).join(" + ")),
-    !token.standard && html("p", { class: "muted" }, say.unusual),
-    token.multiword && titled(say.multiword, html("i", { lang: "it" }, token.multiword)),
-    token.reason && titled(say.reason, html("p", { lang: "en" }, token.reason)),
-    readings.length && titled(say.readings, html("ol", {}, readings)),
-    rest.length && html("details", {}, html("summary", {}, say.otherReadings(rest.length)), html("ol", {}, rest)),
-  ];
+  const attributes = { class: token.standard ? "token" : "token unusual", onclick: () => open(index) };
+  const gloss = html("em", { lang: "it" }, italian(token.words));
+  return html("button", attributes, html("b", { lang: "it" }, token.text), gloss, html("span", {}, token.words.map(column)));
 }
 
 byId("tagsets").addEventListener("change", () => tag(asked));
@@ -126,12 +119,14 @@ byId("more").addEventListener("click", () => {
   const first = shown;
   shown += PAGE_TOKENS;
   draw();
-  select(first, true);
+  open(first);
 });
 byId("sentences").addEventListener("keydown", (event) => {
   const step = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity }[event.key];
   if (!step) return;
   event.preventDefault();
-  select(selected + step, true);
+  open(selected + step);
 });
+byId("close-token").addEventListener("click", close);
+document.addEventListener("keydown", ({ key }) => key === "Escape" && close());
 document.addEventListener("redraw", draw);

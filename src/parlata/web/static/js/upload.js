@@ -1,59 +1,91 @@
-// Locating a file: choosing its column, following the work, and offering the result.
+// The chosen file: its sheets, header and column, and what to do with it.
 
-import { byId, fill, html } from "./dom.js";
+import { byId, fill, html, refill } from "./dom.js";
+import { forgetJobs, forgetProblem, start } from "./job.js";
 import { number, say } from "./language.js";
-import { Latest, upload } from "./server.js";
-import { addSpots, clearSpots, locatedCount } from "./spots.js";
+import { Latest, Problem } from "./latest.js";
+import { upload } from "./server.js";
 
-const inspections = new Latest(byId("file-problem"));
-const runs = new Latest(byId("file-problem"));
-let maxBytes;
-let table = null; // the chosen file, with its columns and its number of rows once they are known
-let job = null; // the rows done so far, and the result's address when it is whole
+const FORMATS = {
+  xlsx: { name: "Excel", extension: "xlsx" },
+  csv: { name: "CSV", extension: "csv" },
+  tsv: { name: "TSV", extension: "tsv" },
+  jsonl: { name: "JSON Lines", extension: "jsonl" },
+  parquet: { name: "Parquet", extension: "parquet" },
+  geojson: { name: "GeoJSON", extension: "geojson" },
+  conllu: { name: "CoNLL-U", extension: "conllu" },
+  vertical: { name: "Vertical (CWB)", extension: "vrt" },
+  xml: { name: "XML", extension: "xml" },
+  text: { name: "TXT", extension: "txt" },
+};
+const SUFFIXES = { locate: "parlata", normalize: "normalized", tag: "tagged" };
+const inspections = new Latest("file-problem");
+let setup;
+let table = null; // the chosen file, the visitor's own header row, and what the server has reported of it so far
 
-export function offerUploads(limit) {
-  maxBytes = limit;
+const task = () => byId("tasks").querySelector(":checked").value;
+
+export function offerUploads(uploads, tagsets) {
+  setup = uploads;
+  byId("file").accept = [...uploads.extensions, ".js", ".gz"].join();
+  fill(byId("file-tagset"), tagsets.map((name) => html("option", {}, name)));
 }
 
 export function choose(file) {
-  fill(byId("sheet"));
-  byId("header-row").value = "";
-  return inspect({ file });
+  forgetJobs();
+  inspect({ file });
 }
 
-/** The sheet and the header's row, where the visitor has set them. */
+/** The sheets and the header's row, as [name, value] pairs of a query. */
 function layout() {
-  return Object.fromEntries([["sheet", byId("sheet").value], ["header_row", byId("header-row").value]].filter(([, value]) => value));
+  const sheets = table.sheets?.length > 1 ? table.chosen.map((name) => ["sheet", name]) : [];
+  return table.ownHeader ? [...sheets, ["header_row", table.ownHeader]] : sheets;
 }
 
-function inspect({ file, sheets, header }) {
-  return inspections.run(async (signal) => {
-    reset();
-    table = { file, sheets, header };
+function inspect({ file, sheets, chosen, header, ownHeader }) {
+  const mine = (table = { file, sheets, chosen, header, ownHeader, stage: "sending" });
+  const note = (news) => {
+    Object.assign(mine, news);
     draw();
-    if (file.size > maxBytes) throw new Error(say.tooBig(maxBytes / 1e6));
-    for await (const event of upload("page/inspect", file, layout(), signal)) {
-      Object.assign(table, event);
-      if (event.sheets && !sheets) offerSheets();
+  };
+  const look = async (signal) => {
+    drawLayout();
+    draw();
+    if (file.size > setup.max_bytes) throw new Problem("tooBig", { megabytes: setup.max_bytes / 1e6 });
+    if (chosen?.length === 0) throw new Problem("noSheet");
+    await upload("page/inspect", file, layout(), signal, (event) => {
+      note(event.sheets && sheets ? { ...event, sheets } : event); // a sheet that ends above the header stays listed
+      if (event.sheets) drawLayout();
       if (event.columns) offerColumns();
-      draw();
-    }
-  });
+    });
+    note({ stage: null });
+  };
+  forgetProblem();
+  inspections.run(look, () => note({ stage: null, columns: null }));
 }
 
-function offerSheets() {
-  const automatic = html("option", { value: "", "data-say": "sheetsWithTexts" }, say.sheetsWithTexts);
-  fill(byId("sheet"), automatic, table.sheets.map((name) => html("option", { value: name }, name)));
+function drawLayout() {
+  const box = (name) => Object.assign(html("input", { type: "checkbox", value: name }), { checked: table.chosen.includes(name) });
+  refill(byId("sheets"), (table.sheets ?? []).map((name) => html("label", {}, box(name), name)));
+  byId("header-row").value = table.ownHeader || (table.header ?? "");
+  const [hasSheets, hasHeader] = [table.sheets?.length > 1, byId("header-row").value !== ""];
+  byId("sheets").parentElement.hidden = !hasSheets;
+  byId("header-row").parentElement.hidden = !hasHeader;
+  byId("layout").hidden = !hasSheets && !hasHeader;
 }
 
 function offerColumns() {
-  if (!table.columns.length) throw new Error(say.emptyFile);
-  const lengths = table.columns.map(([, cells]) => cells.join("").length);
-  const wordiest = table.columns[lengths.indexOf(Math.max(...lengths))][0];
-  fill(byId("column"), table.columns.map(([name]) => html("option", { value: name }, name))).value = table.column ?? wordiest;
-  const extension = table.file.name.toLowerCase().split(".").pop();
-  byId("format").value = [...byId("format").options].some(({ value }) => value === extension) ? extension : "xlsx";
+  fill(byId("column"), table.columns.map(([name]) => html("option", { value: name }, name))).value = table.column;
+  offerFormats();
   preview();
+}
+
+/** Rows come back in the file's own format if they can. A table of words is not the same table. */
+function offerFormats() {
+  const forms = setup.formats[task()];
+  const own = forms.find((form) => table.file.name.toLowerCase().endsWith(`.${FORMATS[form].extension}`));
+  const options = forms.map((form) => html("option", { value: form }, FORMATS[form].name));
+  fill(byId("format"), options).value = (task() === "tag" && own !== "xml" ? null : own) ?? forms[0];
 }
 
 function preview() {
@@ -61,76 +93,46 @@ function preview() {
   fill(byId("preview"), cells.map((cell) => html("li", { lang: "it" }, cell)));
 }
 
-function reset() {
-  runs.stop();
-  forget();
-}
-
-function forget() {
-  URL.revokeObjectURL(job?.url);
-  job = null;
-  clearSpots();
-  draw();
-}
-
-async function locateFile(signal) {
-  const query = { ...layout(), to: byId("format").value, always: byId("file-always").checked, prefix: table.prefix };
-  // Naming a column would make plain text be read as a table.
-  if (byId("column").value !== table.column) query.column = byId("column").value;
-  const blocks = [];
-  job = { rows: 0, notes: [], name: `${table.file.name.replace(/\.\w+(\.gz)?$/i, "")}-parlata.${query.to}` };
-  draw();
-  try {
-    for await (const { rows, spots, notes, block } of upload("page/locate-file", table.file, query, signal)) {
-      if (block) blocks.push(bytesOf(block));
-      if (spots) addSpots(spots);
-      job.rows += rows ?? 0;
-      job.notes = notes ?? job.notes;
-      draw();
-    }
-  } catch (error) {
-    if (!signal.aborted) forget();
-    throw error;
-  }
-  job.url = URL.createObjectURL(new Blob(blocks));
-  draw();
-}
-
-function bytesOf(base64) {
-  const characters = atob(base64);
-  return new Uint8Array(characters.length).map((_, index) => characters.charCodeAt(index));
+function run() {
+  const [column, to] = [byId("column").value, byId("format").value];
+  const options = {
+    locate: { prefix: table.prefixes.locate, always: byId("file-always").checked },
+    normalize: { prefix: table.prefixes.normalize },
+    tag: { tagset: byId("file-tagset").value, parse: byId("file-parse").checked },
+  }[task()];
+  // Naming a column would make plain text be read as a table, and each sheet may have its own name for its texts.
+  const named = table.named && column === table.column ? {} : { column };
+  const name = `${table.file.name.replace(/\.\w+(\.gz)?$/i, "")}-${SUFFIXES[task()]}.${FORMATS[to].extension}`;
+  const source = [...(table.sheets.length > 1 ? table.chosen : []), ...(table.columns.length > 1 ? [column] : [])];
+  start({ task: task(), table, query: [...layout(), ...Object.entries({ to, ...named, ...options })], name, source });
 }
 
 function draw() {
-  const size = table?.total === undefined ? "" : ` · ${say.rows(number(table.total))}`;
-  byId("file-note").textContent = table ? table.file.name + size : say.dropHelp;
-  const [hasSheets, hasHeader] = [table?.sheets?.length > 1, Number.isInteger(table?.header)];
-  byId("sheet").parentElement.hidden = !hasSheets;
-  byId("header-row").parentElement.hidden = !hasHeader;
-  byId("header-row").placeholder = table?.header ?? "";
-  byId("layout").hidden = !hasSheets && !hasHeader;
-  byId("file-form").hidden = !table?.columns?.length;
-  byId("job").hidden = !job;
-  if (!job) return;
-  if (table.total && job.rows) byId("progress").value = job.rows / table.total;
-  else byId("progress").removeAttribute("value");
-  byId("progress").hidden = byId("stop").hidden = Boolean(job.url);
-  byId("job-status").textContent = job.url ? say.located(number(locatedCount()), number(job.rows)) : say.working(number(job.rows));
-  Object.assign(byId("download"), { hidden: !job.url, href: job.url ?? "", download: job.name });
-  fill(byId("job-notes"), job.notes.map((note) => html("li", {}, note)));
+  const rows = table?.total !== undefined && say.rows(number(table.total));
+  byId("file-note").textContent = table ? [table.file.name, rows || say.stages[table.stage]].filter(Boolean).join(" · ") : say.dropHelp;
+  byId("file-form").hidden = !table?.columns;
+  byId("run").textContent = say.tasks[task()];
+  for (const node of document.querySelectorAll("[data-task]")) node.hidden = node.dataset.task !== task();
 }
 
 byId("file").addEventListener("change", ({ target }) => {
   choose(target.files[0]);
   target.value = ""; // so that the same file can be chosen again once it is put right
 });
-byId("layout").addEventListener("change", () => inspect(table));
+byId("sheets").addEventListener("change", () => {
+  const chosen = [...byId("sheets").querySelectorAll(":checked")].map((box) => box.value);
+  inspect({ ...table, chosen, ownHeader: null });
+});
+byId("header-row").addEventListener("change", ({ target }) => {
+  if (target.reportValidity()) inspect({ ...table, ownHeader: target.value });
+});
 byId("column").addEventListener("change", preview);
-byId("file-form").addEventListener("change", reset);
-byId("stop").addEventListener("click", reset);
+byId("tasks").addEventListener("change", () => {
+  offerFormats();
+  draw();
+});
 byId("file-form").addEventListener("submit", (event) => {
   event.preventDefault();
-  reset();
-  runs.run(locateFile);
+  run();
 });
 document.addEventListener("redraw", draw);
