@@ -17,7 +17,8 @@ from harness import HERE, Inputs, run
 
 # Scoring is hungry, and would raise the peak memory of every later child, so it comes last.
 Section = StrEnum(
-    "Section", "tag normalize locate commands shapes cores layers load uploads peers parsing locating accuracy"
+    "Section",
+    "tag normalize locate formats searches commands shapes cores layers load uploads peers parsing locating accuracy",
 )
 NEEDS = {"peers": "--treebanks", "accuracy": "--treebanks", "locating": "--gold"}
 DIALECTS = HERE.parent / "data" / "dialects"
@@ -41,6 +42,8 @@ def main(
 
     tag, normalize and locate time each option and format; commands times analyze, map, evaluate and train.
 
+    formats sets tag's readers and writers beside CoNLL-U's, and searches times count and concordance.
+
     shapes times awkward inputs, cores one job against two, and layers dataframes, spaCy and scikit-learn.
 
     load and uploads time the server, with many clients and with files.
@@ -59,6 +62,8 @@ def main(
             "tag": lambda: matrix.print_options("tag", inputs),
             "normalize": lambda: matrix.print_options("normalize", inputs),
             "locate": lambda: matrix.print_options("locate", inputs),
+            "formats": lambda: matrix.print_formats(inputs),
+            "searches": lambda: matrix.print_searches(inputs),
             "commands": lambda: matrix.print_commands(inputs),
             "shapes": lambda: matrix.print_shapes(inputs),
             "cores": lambda: matrix.print_cores(inputs),

@@ -59,7 +59,7 @@ class Inputs:
         path = self.folder / f"{kind}-{size:g}.{form}"
         if path.exists():
             return path
-        if form == "conllu":
+        if form in ("conllu", "words.parquet"):
             run([*PARLATA, "tag", self.file(kind, "txt", size), "-o", path])
         elif form == "located.csv":
             run([*PARLATA, "locate", self.file(kind, "txt", size), "--always", "--prefix=", "-o", path])

@@ -10,14 +10,16 @@ ms            for Python and HTTP, the median over 99 short sentences, one at a 
 The xlsx rows are mostly the time of XlsxWriter and openpyxl.
 """
 
+import shlex
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+import documents
 import server
 from harness import PARLATA, Inputs, print_table, run, work
 
 # The most text for what holds its input in memory, has a limit of its own, or takes many bytes for each byte of text.
-SMALL_MB = 10
+SMALL_MB = 4
 TREEBANK_MB = 2  # about 400,000 words
 KINDS = {"tag": "prose", "normalize": "prose", "locate": "posts"}
 Row = list[str | float]
@@ -31,6 +33,13 @@ class Case(NamedTuple):
     kind: str = ""  # of text, if not the job's usual one
 
 
+TAG_FORMATS = [
+    *(Case(f"--to {form}") for form in ("jsonl", "tsv", "csv", "parquet", "vertical", "xml", "text", "table")),
+    Case("--to xlsx", small=True),
+    Case(form="csv"),
+    *(Case(form=form, small=True) for form in ("conllu", *documents.FORMATS)),
+    Case("--to xml", form="xml", small=True),
+]
 CASES = {
     "tag": [
         Case(options={}),
@@ -42,9 +51,7 @@ CASES = {
         Case("--parse", {"parse": True}, small=True),
         Case("--no-dialect"),
         Case("--origin"),
-        *(Case(f"--to {form}") for form in ("jsonl", "tsv", "table")),
-        Case(form="csv"),
-        Case(form="conllu", small=True),
+        *TAG_FORMATS,
     ],
     "normalize": [Case(options={}), Case(options={}, small=True, kind="posts"), Case(form="csv")],
     "locate": [
@@ -76,6 +83,14 @@ COMMANDS = [
     ("evaluate tagger", _TAGGED),
     ("train tagger --engine vest -o OUT", _TAGGED),
 ]
+SEARCHES = [
+    "count WORDS",
+    "count WORDS --against WORDS",
+    "concordance andare WORDS",
+    "concordance essere WORDS",
+    "concordance 'andare a DET? NOUN' WORDS",
+    "concordance andare WORDS --collocates",
+]
 
 
 def print_options(job: str, inputs: Inputs) -> None:
@@ -97,6 +112,37 @@ def _option_row(job: str, case: Case, inputs: Inputs) -> Row:
     words = [*([f"--from {case.form}"] if not case.form.endswith("txt") else []), *([case.flags] if case.flags else [])]
     label = f"`{' '.join(words)}`" if words else "none, on dialect" if case.kind else "none"
     return [label, f"{size:g}", size / large.cpu_seconds, large.peak_mb, *rates, 1000 * short.cpu_seconds, *latencies]
+
+
+def print_formats(inputs: Inputs) -> None:
+    """Each is timed between two runs from plain text to CoNLL-U, since a shared machine's speed drifts."""
+    size = min(inputs.size, SMALL_MB)
+
+    def seconds(case: Case) -> float:
+        return run(
+            [*PARLATA, "tag", "--jobs", 1, *case.flags.split(), inputs.file("prose", case.form, size)]
+        ).cpu_seconds
+
+    def rows() -> Iterator[Row]:
+        after = seconds(Case())
+        for case in TAG_FORMATS:
+            before, own, after = after, seconds(case), seconds(Case())
+            yield [case.form, case.flags.removeprefix("--to ") or "conllu", f"{(before + after) / 2 / own:.0%}"]
+
+    print_table(["From", "To", "Share of the speed from txt to conllu"], rows())
+
+
+def print_searches(inputs: Inputs) -> None:
+    import pyarrow.parquet as pq
+
+    path = inputs.file("prose", "words.parquet", inputs.size)
+    words = pq.read_metadata(path).num_rows
+
+    def row(command: str) -> Row:
+        done = run([*PARLATA, *shlex.split(command.replace("WORDS", shlex.quote(str(path))))])
+        return [f"`{command}`", words, done.seconds, done.peak_mb]
+
+    print_table(["Command", "Words", "Seconds", "Memory, MB"], map(row, SEARCHES))
 
 
 def print_uploads(inputs: Inputs) -> None:

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from itertools import count, islice, product
 from pathlib import Path
 
+import documents
+
 # Each has words that the others lack, so no system answers from a cache of whole sentences.
 SENTENCES = [
     f"{subject} {verb} {place}."
@@ -54,6 +56,8 @@ def write(kind: str, sources: list[str], megabytes: float, path: Path) -> None:
             file.writelines(f"12/03/24, 18:05 - Mamma: {text}\n".encode() for text in texts)
         elif path.suffix == ".json":
             file.write(json.dumps([{"id": number, "text": text} for number, text in enumerate(texts)]).encode())
+        elif path.suffix[1:] in documents.FORMATS:
+            documents.write(path.suffix[1:], texts, file)
         elif path.suffix == ".txt":
             file.writelines((text + (" " if kind == "no-line-breaks" else "\n")).encode() for text in texts)
         else:

@@ -27,11 +27,16 @@ def test_the_command_prints_the_chosen_table(tmp_path):
         ("tag", "--tagset", get_args(options.Tagset)[0], {"ud"}),
         ("tag", "--to", tag.To, {"conllu"}),
         ("locate", "--to", locate.To, {"jsonl", "geolingit-b"}),
-        ("locate", "--from", get_args(get_args(options.From)[0])[0], {"text"}),
+        (
+            "locate",
+            "--from",
+            get_args(get_args(options.From)[0])[0],
+            {"text", "subtitles", "xml", "html", "docx", "odt", "epub", "pdf"},
+        ),
     ],
 )
 def test_each_engine_tagset_and_format_is_timed(monkeypatch, job, option, values, untimed):
-    """The defaults have a row with no options."""
+    """The defaults have a row with no options, and documents are timed with tag."""
     monkeypatch.syspath_prepend(BENCHMARKS)
     from matrix import CASES
 

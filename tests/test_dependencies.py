@@ -13,8 +13,9 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["
 # The modules that may import each extra's libraries.
 USERS = {
     "train": r"training/(layers|dialect/|lexicon/|locator/(gazetteer|wordlists))"
-    r"|training/parser/(network|train)|training/tagger/(labels|scoring|student|teacher)",
+    r"|training/parser/(fitting|network|teacher)|training/tagger/(labels|scoring|student|teacher)",
     "encoder": r"devices|\w+/encoder/|training/sweep/",
+    "documents": r"formats/documents/pdf",
     "web": r"web/",
     "spacy": r"integrations/spacy",
     "sklearn": r"integrations/sklearn",
@@ -42,3 +43,9 @@ def test_every_library_is_declared_where_it_is_needed():
             if declared.isdisjoint(names(distributions[library])):
                 undeclared.add(f"{module} imports {library}")
     assert undeclared == set()
+
+
+def test_every_library_has_a_lower_bound():
+    """scripts/test-lowest checks that the bounds are true."""
+    extras = [requirement for extra in PROJECT["optional-dependencies"].values() for requirement in extra]
+    assert [own for own in [*PROJECT["dependencies"], *extras] if not re.search(r"[>=]=|^parlata\[", own)] == []

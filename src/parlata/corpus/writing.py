@@ -17,7 +17,7 @@ _SIDE = 45  # characters of context that people see on each side
 def write_results(tables: Iterable[pa.Table], form: str, file: BinaryIO, plain_csv: bool = False) -> None:
     """There is at least one table."""
     writer = get_writer(form, plain_csv)
-    writer.write(map(writer.encode, _batches(tables, form == "parquet")), file)
+    writer.write(map(writer.encode, _batches(tables, form)), file)
 
 
 def show_results(tables: Iterable[pa.Table], file: BinaryIO) -> int:
@@ -41,9 +41,16 @@ def _as_lines(columns: dict[str, list[str]]) -> dict[str, list[str]]:
     return columns | ({"place": places} if len(columns) == 3 else {})
 
 
-def _batches(tables: Iterable[pa.Table], as_arrow: bool) -> Iterator[Batch]:
+def _batches(tables: Iterable[pa.Table], form: str) -> Iterator[Batch]:
+    """Each writer gets the rows in the shape that is quickest for it."""
     for table in tables:
         for part in table.to_batches(_ROWS) or [pa.RecordBatch.from_pylist([], table.schema)]:
             numbers = list(range(1, len(part) + 1))
-            rows = part.to_pylist()
-            yield Batch("The answer", table.column_names, rows, numbers, [], numbers, arrow=part if as_arrow else None)
+            batch = Batch("The answer", table.column_names, [], numbers, [], numbers)
+            if form in ("csv", "tsv"):
+                batch.cells = {name: part[name].to_numpy(zero_copy_only=False).tolist() for name in batch.columns}
+            elif form == "parquet":
+                batch.arrow = part
+            else:
+                batch.rows = part.to_pylist()
+            yield batch

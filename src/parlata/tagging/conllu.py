@@ -49,9 +49,9 @@ def write_conllu(batch: TokenTable, headings: Sequence[Heading]) -> bytes:
     at, numbers = flatten(ids - 4, counts)
     numbers[at + 1] = ids + sizes - 1
     numbers[at], numbers[at + 1 + is_split], numbers[at + 2 + is_split] = ids, starts, ends
-    lines = templates.tolist()
-    lines[0] = lines[0][1:]  # a blank line follows each sentence
-    text = b"".join([*lines, b"\n"]) % tuple(numbers.tolist())
+    templates[0] = templates[0][1:]  # a blank line follows each sentence
+    templates[-1] += b"\n"
+    text = joined(templates) % tuple(numbers.tolist())
     if not batch.trees:
         return text
     *parts, rest = text.split(_TREE.encode())

@@ -7,6 +7,8 @@ import orjson
 
 from parlata.tagging.batch import TokenTable, objects
 
+_PIECES = 1000  # joined at once, since joining takes 80 bytes of scratch memory for each
+
 
 def encoded(texts: Iterable[str]) -> np.ndarray:
     return objects(map(str.encode, texts))
@@ -22,7 +24,7 @@ def joined(*columns: np.ndarray | bytes) -> bytes:
     pieces = [b""] * (len(columns) * len(columns[0]))
     for number, column in enumerate(columns):
         pieces[number :: len(columns)] = [column] * len(columns[0]) if isinstance(column, bytes) else column.tolist()
-    return b"".join(pieces)
+    return b"".join([b"".join(pieces[start : start + _PIECES]) for start in range(0, len(pieces), _PIECES)])
 
 
 def reading_forms(batch: TokenTable) -> list[str]:

@@ -45,7 +45,7 @@ class Tei(Vocabulary):
 
     def __init__(self, column: str | None) -> None:
         self._texts = {column_key(column)} if column else _TEXTS
-        self._fields, self._is_mixed = lru_cache(256)(self._record_fields), lru_cache(256)(_is_mixed)
+        self._fields, self._is_mixed = lru_cache(256)(self._record_fields), lru_cache(256)(self._has_text_around)
 
     def role(self, element: Element, name: str) -> Role:
         parent = element.getparent()
@@ -84,15 +84,14 @@ class Tei(Vocabulary):
         others = ((name, child) for name, child in children if column_key(name) not in self._texts)
         return {n: plain_text(child) for n, child in others if counts[n] == 1 and not len(child) and n not in _ROLES}
 
-
-def _is_mixed(element: Element) -> bool:
-    """Whether text stands directly in an element, or in the inline ones that it is in."""
-    name, parent = local_name(element.tag), element.getparent()
-    if name in _PARAGRAPHS or _ROLES.get(name) in (Role.SPACE, Role.BREAK, Role.INLINE):
-        return True
-    if any(text and not text.isspace() for text in (element.text, *(child.tail for child in element))):
-        return True
-    return parent is not None and name not in _ROLES and _is_mixed(parent)
+    def _has_text_around(self, element: Element) -> bool:
+        """Whether text stands directly in an element, or in the inline ones that it is in."""
+        name, parent = local_name(element.tag), element.getparent()
+        if name in _PARAGRAPHS or _ROLES.get(name) in (Role.SPACE, Role.BREAK, Role.INLINE):
+            return True
+        if any(text and not text.isspace() for text in (element.text, *(child.tail for child in element))):
+            return True
+        return parent is not None and name not in _ROLES and self._is_mixed(parent)
 
 
 def _needs_space(word: Element) -> bool:

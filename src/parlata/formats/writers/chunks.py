@@ -27,6 +27,7 @@ class Batch:
     arrow: Any = None  # the record batch that the rows were read from
     prefix: str = ""  # of the answers' columns
     answers: list[str] = field(default_factory=list)  # their names, once they are in the rows
+    cells: dict[str, list[Any]] | None = None  # by column, which CSV and TSV take instead of the rows
 
 
 @dataclass
@@ -42,7 +43,7 @@ class Chunk:
 
     @classmethod
     def of(cls, batch: Batch, data: bytes, notes: Any = None) -> "Chunk":
-        return cls(data, batch.columns, batch.answers, batch.settled, len(batch.rows), notes)
+        return cls(data, batch.columns, batch.answers, batch.settled, len(batch.numbers), notes)
 
 
 @contextmanager

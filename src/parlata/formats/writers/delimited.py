@@ -16,7 +16,7 @@ from parlata.progress import note
 
 def encode_delimited(style: CsvStyle | None, batch: Batch) -> Chunk:
     """With no style, the CSV is for a spreadsheet: in the input's style, and with formulas marked."""
-    columns = {name: [row.get(name) for row in batch.rows] for name in batch.columns + batch.answers}
+    columns = batch.cells or {name: [row.get(name) for row in batch.rows] for name in batch.columns + batch.answers}
     marking, style = style is None, style or batch.style
     data, marked = _delimit(columns.values(), style, marking) if batch.settled else (pickle.dumps(columns), 0)
     return Chunk.of(batch, data, (style, marking, marked))
@@ -38,7 +38,9 @@ def _delimit(columns: Iterable[list[Any]], style: CsvStyle, marking: bool) -> tu
 
 def _quoted(cells: list[str], separator: str) -> list[str]:
     """Quote only what must be. In TSV a quotation mark is plain text unless it opens the cell."""
-    reach = 1 if separator == "\t" else None
+    reach, whole = 1 if separator == "\t" else None, "".join(cells)
+    if not any(character in whole for character in ('"', separator, "\n", "\r")):
+        return cells
     return [
         '"' + cell.replace('"', '""') + '"'
         if '"' in cell[:reach] or separator in cell or "\n" in cell or "\r" in cell
