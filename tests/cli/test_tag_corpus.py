@@ -155,6 +155,24 @@ def test_conllu_marks_documents_and_stays_valid():
     assert tag("out.conllu", "--to", "vertical").count('autore="Verga"') == 1
 
 
+def test_a_treebank_s_document_has_the_comments_beside_its_newdoc():
+    word = "1\tSì" + "\t_" * 8 + "\n\n"
+    treebank = f"# newdoc\n# author = A\n# en = Yes\n{word}# en = Aye\n{word}{word}# newdoc\n{word}"
+    found = [json.loads(line)["metadata"] for line in tag("--to", "jsonl", stdin=treebank).splitlines()]
+    assert [(own.get("author"), own.get("en")) for own in found] == [
+        ("A", "Yes"),
+        ("A", "Aye"),
+        ("A", None),
+        (None, None),
+    ]
+
+
+def test_whatsapp_s_notices_are_no_author_s_words():
+    texts = ["<Media omessi>", "\u200eimmagine omessa", "Vengo <Questo messaggio è stato modificato>", "io <3"]
+    chat = "12/03/24, 10:17 - I messaggi sono crittografati\n" + "".join(f"12/03/24, 10:17 - Bea: {t}\n" for t in texts)
+    assert tag("--fields", "token", stdin=chat) == "Vengo\nio <3\n"
+
+
 def test_conllu_plus_keeps_its_other_columns_in_misc():
     given_lines = "# global.columns = FORM UPOS NER\n# meta::autore = Verga\nRoma\t_\tLOC\ndorme\t_\t_\n\nSì\t_\t_\n"
     assert tag(stdin=given_lines).splitlines()[1] == "1\tRoma\tRoma\tPROPN\tSP\t_\t_\t_\t_\tNER=LOC"
@@ -182,6 +200,6 @@ def test_text_has_the_chosen_fields(arguments, expected):
 
 @pytest.mark.parametrize("form", ["conllu", "tsv", "csv", "xlsx", "parquet", "vertical", "xml", "text"])
 def test_no_words_give_an_output_with_none(form):
-    tag("-o", "empty", "--to", form, "--explain", "--origin", "--parse", stdin=" \n")
+    tag("-o", "empty", "--to", form, "--parse", *["--explain", "--origin"] * (form in ("tsv", "parquet")), stdin=" \n")
     assert "lemma=" not in Path("empty").read_text("latin-1")
     assert form not in ("tsv", "csv", "xlsx", "parquet") or list(read_rows("empty")) == []

@@ -56,7 +56,20 @@ def test_what_tag_wrote_answers_as_its_text_does_with_no_tagger(name):
 
 def test_marked_xml_answers_as_its_source_does():
     run("tag", "t.csv", "-o", "o.xml")
-    assert rows("count", "o.xml", "--by", "autore") == rows("count", "t.csv", "--by", "autore")
+    assert Corpus("o.xml").count(by=["file", "autore"]) == Corpus("t.csv").count("lemma,upos", by=["file", "autore"])
+
+
+def test_a_split_token_counts_once():
+    found = rows("count", "--fields", "token", stdin="Portamelo al mare, al sole.")
+    assert [row[:2] for row in found] == [["al", "2"], ["mare", "1"], ["portamelo", "1"], ["sole", "1"]]
+    assert found[0][2] == "400000.0"
+
+
+def test_a_table_with_only_some_columns_is_counted_but_not_searched():
+    pq.write_table(pq.read_table("t.parquet", columns=["form", "lemma", "upos"]), "cut.parquet")
+    assert Corpus("cut.parquet").count(against="t.csv").num_rows == 0
+    with pytest.raises(InputError, match="lacks the numbers in 'row'"):
+        Corpus("cut.parquet").concordance("andare")
 
 
 def test_a_lemma_finds_its_dialect_forms_and_is_quoted_as_written():
@@ -77,6 +90,8 @@ def test_a_lemma_finds_its_dialect_forms_and_is_quoted_as_written():
         ("mela/Number=Plur", ["mele"]),
         ("form=l’ *", ["L'amico"]),
         ("form=and*/VERB|AUX", ["Andiamo", "andò"]),
+        ("token=alla", ["alla"]),
+        ("andare token=alla NOUN", ["Andiamo alla festa"]),
         ("festa . il", []),
         ("| ADJ|NOUN", ["| dolci"]),
     ],

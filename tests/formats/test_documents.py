@@ -45,8 +45,18 @@ def zipped(parts):
 
 @pytest.mark.parametrize("name", ["a.xml", "a.TEI", "a.txt"])
 def test_tei_gives_its_text_and_its_header_s_metadata(read, name):
-    metadata = {"title": "Il paese", "author": "Anonimo", "date": "1881", "div_type": "capitolo", "div_n": "1"}
-    assert read(name, TEI) == [metadata | {"text": "C'era una volta un re.\n\nUna nota."}]
+    metadata = {
+        "title": "Il paese",
+        "author": "Anonimo",
+        "date": "1881",
+        "div_type": "capitolo",
+        "div_n": "1",
+        "capitolo": "1",
+    }
+    assert read(name, TEI) == [
+        metadata | {"text": "C'era una volta un re."},
+        metadata | {"element": "note", "text": "Una nota."},
+    ]
 
 
 @pytest.mark.parametrize(
@@ -54,6 +64,14 @@ def test_tei_gives_its_text_and_its_header_s_metadata(read, name):
     [
         ("<p>la pa\n <lb break='no'/> rola</p>", ["la parola"]),
         ("<p>una<lb/>riga e mez-<lb/>za</p>", ["una riga e mez-\nza"]),
+        ("<p>ca-\n<pb/>\nsa e po¬<lb/>vero, ro<pb/>sa</p>", ["ca-\nsa e po-\nvero, rosa"]),
+        (
+            "<p>Il <app><rdg>gatto</rdg><rdg>cane</rdg></app> <app><rdg>a</rdg><lem>va</lem><wit>A</wit></app></p>",
+            ["Il gatto va"],
+        ),
+        ("<u>io<pause/>vado<vocal><desc>ride</desc></vocal>via<index><term>x</term></index></u>", ["io vado via"]),
+        ("<p>da <forename>Ugo</forename><surname>Bo</surname>.</p>", ["da Ugo Bo."]),
+        ("<item><title>Piove</title><link>qui</link></item>", ["Piove", "qui"]),
         ("<lg><l>Nel mezzo</l><pb/><l>Del cammin</l></lg>", ["Nel mezzo Del cammin"]),
         ("<p>la <choice><sic>csa</sic><corr>casa</corr></choice> <del>non </del>va<!-- no --></p>", ["la casa va"]),
         ("<frase><nome>Ugo</nome> corre</frase><frase>Piove</frase>", ["Ugo corre", "Piove"]),
@@ -75,6 +93,55 @@ def test_a_record_s_other_fields_are_its_metadata(read):
     expected = [{"autore": "Verga", "anno": "1881", "text": "Piove."}]
     assert read("a.xml", xml.format("testo")) == expected
     assert read("a.xml", xml.format("brano"), column="brano") == expected
+    with pytest.raises(InputError, match="no element 'bran': its elements are 'libri', 'libro'"):
+        read("a.xml", xml.format("brano"), column="bran")
+
+
+def test_nested_and_repeated_fields_are_metadata_even_with_no_text(read, capsys):
+    post = "<post><autore><nome>Anna</nome><c1>B</c1></autore><tag>a</tag><tag>b</tag>{}</post>".format
+    rows = read("a.xml", f"<posts>{post('<testo>Piove.</testo>')}{post('')}</posts>")
+    assert rows == [{"autore": "Anna B", "tag": "a; b", "text": "Piove."}]
+    assert texts(read("a.xml", f"<r><description>Breve</description><capo>{'a' * 400}</capo></r>")) == [
+        "Breve",
+        "a" * 400,
+    ]
+    assert read("a.xml", "<rows><row text='Piove.'/></rows>") == []
+    assert "has no text between its tags" in capsys.readouterr().err
+
+
+def test_a_speaker_has_only_the_words_that_are_spoken(read):
+    speech = "<sp who='#a'><speaker>ANNA</speaker><p>Vado <stage>piano</stage> via</p></sp>"
+    rows = read("a.xml", f"<TEI><div type='atto' n='2'><div type='scena' n='1'>{speech}</div></div></TEI>")
+    assert [(row["text"], row.get("sp_who"), row.get("element"), row["atto"]) for row in rows] == [
+        ("ANNA", None, "speaker", "2"),
+        ("Vado via", "#a", None, "2"),
+        ("piano", None, "stage", "2"),
+    ]
+
+
+def test_each_text_of_a_tei_corpus_has_its_own_authors(read):
+    def header(*authors):
+        names = "".join(f"<author>{author}</author>" for author in authors)
+        return f"<teiHeader><fileDesc><titleStmt>{names}</titleStmt></fileDesc></teiHeader>"
+
+    texts = "".join(f"<TEI>{own}<text><p>Sì</p></text></TEI>" for own in (header("A", "B"), header()))
+    assert [row.get("author") for row in read("a.xml", f"<teiCorpus>{header('C')}{texts}</teiCorpus>")] == [
+        "A; B",
+        None,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("page", "expected"),
+    [
+        ("<html><body><p>Prima</p></body></html><p>Dopo</p>", ["Prima", "Dopo"]),
+        ("<p>casa<a href=#n><span>[1]</span></a> di Pisa<a href=n>2</a>, maggio<sup>3</sup>", ["casa di Pisa, maggio"]),
+        ("<p>3 km<sup>2</sup> al capo <a href=#c>4</a>", ["3 km2 al capo 4"]),
+        ("<p style='display: none'>no</p><video>no</video><b style='display:block'>uno</b>due", ["uno", "due"]),
+    ],
+)
+def test_html_has_no_hidden_text_and_no_note_marks(read, page, expected):
+    assert texts(read("a.html", page)) == expected
 
 
 @pytest.mark.parametrize("encoding", ["iso-8859-15", "utf-16", "windows-1252"])
@@ -110,7 +177,7 @@ def test_html_gives_what_a_reader_sees(read):
 
 def test_a_sentence_runs_over_subtitles(read):
     cues = "1\n00:00:01,000 --> 00:00:02,000\n<i>Vado a</i>\n\n2\n00:00:02,000 --> 00:00:03,500\n{\\an8}Roma.\n\n"
-    cues += "3\n00:00:04,000 --> 00:00:05,000\n- Quando?\n- Nel\n1999\n"
+    cues += "3\n00:00:04,000 -> 00:00:05,000\n- Quando?\n- Nel\\N1999\n"
     expected = [
         {"time": "00:00:01.000", "text": "Vado a Roma."},
         {"time": "00:00:04.000", "text": "- Quando?\n- Nel 1999"},
@@ -148,7 +215,8 @@ def test_word_is_read_with_its_changes_accepted(read, name):
 def test_opendocument_has_its_notes_after_their_paragraph(read):
     content = "<d><p>Casa<note><note-citation>1</note-citation><p>Nota.</p></note><s/>mia</p><h>Fine</h></d>"
     assert texts(read("a.odt", zipped({"META-INF/manifest.xml": "", "content.xml": content}))) == [
-        "Casa mia\n\nNota.",
+        "Casa mia",
+        "Nota.",
         "Fine",
     ]
 

@@ -209,9 +209,9 @@ def test_a_whatsapp_chat_has_a_row_for_each_message(save, opening, time):
     messages = ["Hai creato il gruppo “Cena: sabato”", "Zia: Aò, daje\r\n\r\nore: 8", "\u202a+39 333\u202c: uè"]
     rows = list(read_rows(save("chat.txt", "".join(f"{opening.format(time)}{text}\r\n" for text in messages))))
     assert [tuple(row.values()) for row in rows] == [
-        (time, None, messages[0]),
-        (time, "Zia", "Aò, daje\n\nore: 8"),
-        (time, "+39 333", "uè"),
+        (time, None, "", messages[0]),
+        (time, "Zia", "Aò, daje\n\nore: 8", None),
+        (time, "+39 333", "uè", None),
     ]
 
 

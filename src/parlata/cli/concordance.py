@@ -1,6 +1,7 @@
 """parlata concordance"""
 
 from functools import partial
+from pathlib import Path
 from typing import Annotated, Literal, get_args
 
 import typer
@@ -21,7 +22,6 @@ from parlata.cli.options import (
     PlainCsv,
     Sheets,
     TaggedFrom,
-    comma_separated,
     open_tagger,
     read_options,
 )
@@ -69,6 +69,8 @@ def command(
     from parlata.corpus.context import first_lines, sorted_lines
     from parlata.formats.files import STDIN, check_output
 
+    if not files and Path(query[:200]).suffix and Path(query[:200]).is_file():
+        raise InputError(f"{query} is a file: put a query before it, as in parlata concordance andare {query}")
     if (fields or classes) and not collocates:
         raise InputError(
             "--fields and --class choose collocates: add --collocates, or write a query such as porta/NOUN"
@@ -81,8 +83,7 @@ def command(
     with plan.meter("Searching") as progress:
         corpus = Corpus(files or STDIN, tagger, conditions(where), reading, jobs, progress)
         if collocates:
-            names = comma_separated(fields) or ["lemma", "upos"]
-            parts = iter([corpus.collocates(query, window, names, comma_separated(classes), plan.shown(top))])
+            parts = iter([corpus.collocates(query, window, fields or (), classes or (), plan.shown(top))])
         else:
             parts = corpus.concordance_parts(query, context, keep or ([] if form == "table" else None))
             parts = first_lines(iter([sorted_lines(parts, sort)]) if sort else parts, plan.shown(top))

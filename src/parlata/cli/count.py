@@ -21,7 +21,6 @@ from parlata.cli.options import (
     PlainCsv,
     Sheets,
     TaggedFrom,
-    comma_separated,
     open_tagger,
     read_options,
 )
@@ -69,6 +68,5 @@ def command(
     check_output(plan.output, [*(reference.paths if reference else ()), *filter(None, [lexicon])])
     with plan.meter("Counting") as progress:
         corpus = Corpus(files or STDIN, tagger, conditions(where), reading, jobs, progress)
-        names = comma_separated(fields) or ["lemma", "upos"]
-        table = corpus.count(names, comma_separated(classes), by or (), reference, plan.shown(top))
+        table = corpus.count(fields or (), classes or (), by or (), reference, plan.shown(top))
     plan.write_results([table], form, top, plain_csv)

@@ -82,11 +82,6 @@ def read_options(
     return ReadOptions(column, encoding, source_format, tuple(sheets or ()), header_row, folders)
 
 
-def comma_separated(values: list[str] | None) -> list[str]:
-    """The items of an option that may be repeated, or list them with commas."""
-    return [item.strip() for value in values or () for item in value.split(",") if item.strip()]
-
-
 def open_tagger(
     engine: str | None,
     model: Path | None,

@@ -23,7 +23,6 @@ from parlata.cli.options import (
     TaggedFrom,
     Tagset,
     Texts,
-    comma_separated,
     open_tagger,
     read_options,
 )
@@ -91,7 +90,11 @@ def command(
     form = plan.format(to or ("text" if shapes_text and not output else None), get_args(To), piped="conllu")
     if shapes_text and form != "text":
         raise InputError(f"--fields, --line and --separator shape plain text, not {form}: add --to text")
-    layout = TextLayout(tuple(comma_separated(fields)) or ("lemma",), line or "sentence", separator)
+    if (explain or origin) and form in ("vertical", "xml", "text"):
+        raise InputError(f"{form} has no place for --explain or --origin: write conllu, jsonl or a table of words")
+    if keep and no_metadata:
+        raise InputError("--keep names metadata, and --no-metadata wants none: give one of them")
+    layout = TextLayout(tuple(",".join(fields or ["lemma"]).replace(" ", "").split(",")), line or "sentence", separator)
     tagger = open_tagger(engine, model, tagset, lexicon, explain, stops_only, not no_dialect, parser or parse)
     check_output(output, [lexicon] if lexicon else [])
     reading = read_options(files, column, encoding, sheets, header_row, source_format)

@@ -45,6 +45,8 @@ class Corpus:
         jobs: int | None = 1,
         progress: Progress | None = None,
     ) -> None:
+        if not (tagger is None or callable(tagger)):
+            raise InputError(f"{tagger!r} is no tagger: give several files in one list")
         named = [Path(paths)] if isinstance(paths, str | PathLike) else list(map(Path, paths))
         self.paths, self._jobs, self._progress = expand(named, documents=True), jobs, progress
         self._reading = (reading or ReadOptions())._replace(folders=tuple(filter(Path.is_dir, named)))
@@ -56,7 +58,7 @@ class Corpus:
         fields: str | Sequence[str] = _DEFAULT,
         classes: str | Sequence[str] = (),
         by: str | Sequence[str] = (),
-        against: "Corpus | None" = None,
+        against: "Corpus | PathName | Iterable[PathName] | None" = None,
         top: int | None = None,
     ) -> pa.Table:
         """A frequency list or, `against` another corpus, the words that this one uses more, by log-likelihood.
@@ -70,6 +72,7 @@ class Corpus:
         table = table.append_column("per_million", [per_million(count, total)])
         if against is None:
             return ranked(table, by, "count", fields, top)
+        against = against if isinstance(against, Corpus) else Corpus(against, self._open_tagger, jobs=self._jobs)
         reference, totals = against._counts(fields, classes, [])
         other, other_total = looked_up(table, reference, fields), looked_up(table, totals, [])
         if not totals["count"][0].as_py():
@@ -90,6 +93,8 @@ class Corpus:
     def concordance_parts(self, query: str, context: int = 8, keep: Sequence[str] | None = None) -> Iterator[pa.Table]:
         """The same as it is found, after an empty part that has the fixed columns."""
         pattern, kept = Query(query), [name for name in _several(keep or ()) if name not in ("file", "row", "id")]
+        if context < 0:
+            raise InputError(f"The context cannot be {context} tokens: give 0 or more")
         names = ["file", "row", "id", "left", "match", "right", *kept]
         yield pa.table({name: pa.array([], pa.int64() if name == "row" else pa.string()) for name in names})
         tables = self._tables([*PLACES, "id", "token", *pattern.fields], [*kept, *pattern.fields], keep is None)
@@ -109,11 +114,16 @@ class Corpus:
         top: int | None = None,
     ) -> pa.Table:
         """The words that are commoner within `window` words of a match, in its sentence, than elsewhere."""
+        if window < 1:
+            raise InputError(f"The window cannot be {window} words: give 1 or more")
         pattern, fields, matches = Query(query), _fields(fields), 0
         tally, totals = Tally(fields, ["frequency", "count"]), np.zeros((2, 1), np.int64)
         for words in whole_texts(self._tables([*PLACES, "upos"], [*fields, *pattern.fields])):
             starts, stops = self._matches(pattern, words)
-            is_near, (is_word, is_counted) = near_matches(words, starts, stops, window), self._counted(words, classes)
+            is_near, (is_word, is_counted) = (
+                near_matches(words, starts, stops, window),
+                self._counted(words, classes, fields == ["token"]),
+            )
             tally.add(words, is_counted, is_near)
             totals[:, 0] += np.count_nonzero(is_word & is_near), np.count_nonzero(is_word & ~is_near)
             matches += len(starts)
@@ -130,21 +140,22 @@ class Corpus:
     def _counts(self, fields: list[str], classes: str | Sequence[str], by: list[str]) -> tuple[pa.Table, pa.Table]:
         """The frequencies, and each group's number of words."""
         tally, totals = Tally(by + fields), Tally(by)
-        for words in map(Words, self._tables(["upos"], by + fields)):
-            is_word, is_counted = self._counted(words, classes)
+        of_tokens = fields == ["token"]
+        tables = self._tables(["upos", *PLACES * of_tokens], by + fields)
+        for words in whole_texts(tables) if of_tokens else map(Words, tables):
+            is_word, is_counted = self._counted(words, classes, of_tokens)
             tally.add(words, is_counted)
             totals.add(words, is_word)
         return tally.table(), totals.table()
 
-    def _counted(self, words: Words, classes: str | Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    def _counted(self, words: Words, classes: str | Sequence[str], of_tokens: bool) -> tuple[np.ndarray, np.ndarray]:
         """Which words count towards the total, and which are listed."""
-        names, is_kept = [name.upper() for name in _several(classes)], self._is_kept(words)
+        names, is_kept = [name.upper() for name in _listed(classes)], self._is_kept(words)
         if unknown := [name for name in names if name not in _CLASSES]:
             raise InputError(f"Unknown class {unknown[0]!r}: choose among {', '.join(_CLASSES)}")
         is_word = is_kept & ~words.among("upos", ["PUNCT"])
-        return is_word, is_kept & words.among(
-            "upos", (u for name in names for u in _CLASSES[name])
-        ) if names else is_word
+        is_counted = is_kept & words.among("upos", (u for name in names for u in _CLASSES[name])) if names else is_word
+        return (words.once_a_token(is_word), words.once_a_token(is_counted)) if of_tokens else (is_word, is_counted)
 
     def _is_kept(self, words: Words) -> np.ndarray:
         return np.all([np.ones(len(words), bool), *(words.among(*pair) for pair in self._where.items())], 0)
@@ -172,8 +183,12 @@ def _several(values: object) -> list:
     return list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
 
 
+def _listed(names: str | Sequence[str]) -> list[str]:
+    return [name.strip() for own in _several(names) for name in own.split(",") if name.strip()]
+
+
 def _fields(fields: str | Sequence[str]) -> list[str]:
-    names = list(dict.fromkeys(map(field_key, _several(fields))))
+    names = list(dict.fromkeys(map(field_key, _listed(fields) or _DEFAULT)))
     if unknown := [name for name in names if name not in FIELDS]:
         raise InputError(f"Unknown field {unknown[0]!r}: choose among {', '.join(FIELDS)}")
     return names

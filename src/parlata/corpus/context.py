@@ -14,8 +14,7 @@ from parlata.ranges import flatten, ranges
 def lines_in_context(words: Words, starts: np.ndarray, stops: np.ndarray, width: int) -> dict[str, pa.Array]:
     """The tokens as written, `width` on each side. A match takes in the whole of a split token."""
     offsets, ends = words.numbers("start"), words.numbers("end")
-    opens_token = words.opens_text | np.append(True, offsets[1:] != offsets[:-1])
-    tokens = np.flatnonzero(opens_token)
+    tokens = np.flatnonzero(np.diff(words.tokens, prepend=0))
     firsts, lasts = tokens.searchsorted(starts, "right") - 1, tokens.searchsorted(stops - 1, "right")
     texts = np.append(tokens.searchsorted(np.flatnonzero(words.opens_text)), len(tokens))
     own = texts.searchsorted(firsts, "right")
@@ -51,7 +50,7 @@ def first_lines(parts: Iterable[pa.Table], most: int | None) -> Iterator[pa.Tabl
         if most is not None and count >= most:
             return
     if not count:
-        note("Nothing matches. A plain word is a lemma, such as andare: for a form, write form=andiamo")
+        note("Nothing matches. A plain word is a lemma: for a word as written, put token= before it")
 
 
 def near_matches(words: Words, starts: np.ndarray, stops: np.ndarray, window: int) -> np.ndarray:

@@ -28,6 +28,11 @@ class Item(NamedTuple):
     conditions: list[Condition]
     is_optional: bool
 
+    @property
+    def is_token(self) -> bool:
+        """Then it takes all the words of a split one."""
+        return any(field == "token" for field, _ in self.conditions)
+
 
 class Query:
     """Spaces part the words, and / the conditions on one. | is "or", * any letters, and a final ? an option."""
@@ -46,11 +51,11 @@ class Query:
         leading = next(number for number, item in enumerate(self._items) if not item.is_optional)
         starts = stops = np.flatnonzero(np.any(passes[: leading + 1], 0))
         if len(self._items) == 1:
-            return starts, starts + 1
+            return starts, _after(self._items[0], words, starts)
         sentences = np.append(words.sentences, -1)
         for item, passing in zip(self._items, passes, strict=True):
             goes_on = (sentences[stops] == sentences[starts]) & passing.take(stops, mode="clip")
-            moved = np.stack([starts[goes_on], stops[goes_on] + 1])
+            moved = np.stack([starts[goes_on], _after(item, words, stops[goes_on])])
             if item.is_optional:
                 keys = np.unique(np.append(moved[0] * len(sentences) + moved[1], starts * len(sentences) + stops))
                 moved = np.stack(np.divmod(keys, len(sentences)))
@@ -65,7 +70,11 @@ class Query:
         passing = np.ones(len(words), bool)
         for field, pattern in item.conditions:
             passing &= words.test(field, partial(pc.match_substring_regex, pattern=pattern, ignore_case=True))
-        return passing
+        return words.once_a_token(passing) if item.is_token else passing
+
+
+def _after(item: Item, words: Words, places: np.ndarray) -> np.ndarray:
+    return words.tokens.searchsorted(words.tokens[places], "right") if item.is_token else places + 1
 
 
 def _item(text: str) -> Item:

@@ -16,7 +16,7 @@ from parlata.formats.tables import read_given, tables_in
 from parlata.running.passages import PassageReader
 
 Columns = Callable[[list[str]], Collection[str]]
-_NEEDED = {"file", "row", "word", "form", "lemma", "upos", "start", "end"}
+_NEEDED = {"form", "lemma", "upos"}
 _NUMBERS = ("row", "word", "start", "end")
 _HEADER = re.compile(r"file([,;\t])row\1id\1sentence\1word\1form\1lemma\1upos\1[^\r\n]*+")
 _ROWS, _CHARACTERS = 250_000, 8_000_000  # in one table
@@ -35,7 +35,15 @@ def read_file(source: Input, form: str, reader: PassageReader, columns: Columns)
         for table in tables_in(source, form, reader.options):
             yield from _from_rows(table, reader, columns)
     else:
-        yield from reader.read(source, form)
+        yield from map(_from_its_own_file, reader.read(source, form))
+
+
+def _from_its_own_file(passage: Any) -> Any:
+    """Parlata's XML says where each of its documents is from."""
+    metadata = dict(passage.source.metadata)
+    if not (metadata.pop("source_row", None) and "source_file" in metadata):
+        return passage
+    return passage._replace(source=passage.source._replace(file=metadata.pop("source_file"), metadata=metadata))
 
 
 def _selected(table: pa.Table, columns: Columns) -> pa.Table:

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from parlata.caching import lazy
+from parlata.errors import InputError
 from parlata.formats.columns import column_key
 from parlata.formats.tagged.words import COLUMNS
 
@@ -66,12 +67,29 @@ class Words:
         return values.take(codes[words])
 
     def numbers(self, name: str) -> np.ndarray:
-        return self.table[name].cast(pa.int64()).to_numpy()
+        try:
+            return self.table[name].cast(pa.int64()).to_numpy()
+        except (KeyError, pa.ArrowInvalid) as error:
+            raise InputError(
+                f"A table of words lacks the numbers in {name!r}: give it as parlata tag wrote it"
+            ) from error
 
     @lazy
     def sentences(self) -> np.ndarray:
         """The number of each word's sentence."""
         return (self.numbers("word") == 1).cumsum(dtype=np.int32)
+
+    @lazy
+    def tokens(self) -> np.ndarray:
+        """The number of each word's token. The words of one share its offsets."""
+        starts = self.numbers("start")
+        return (self.opens_text | np.append(True, starts[1:] != starts[:-1])).cumsum(dtype=np.int32)
+
+    def once_a_token(self, is_chosen: np.ndarray) -> np.ndarray:
+        """The first of each token's chosen words."""
+        chosen, is_first = np.flatnonzero(is_chosen), np.zeros(len(self), bool)
+        is_first[chosen[np.diff(self.tokens[chosen], prepend=0) > 0]] = True
+        return is_first
 
     @lazy
     def opens_text(self) -> np.ndarray:

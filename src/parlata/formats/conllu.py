@@ -77,16 +77,19 @@ def _standard(columns: list[str], name: str, block: Block) -> Block:
 
 
 def with_metadata(blocks: Iterable[Block]) -> Iterator[tuple[Block, int, dict[str, str]]]:
-    """Each sentence, its document's number, and its comments. One such as `# meta::author` holds for its document."""
+    """Each sentence, its document's number, and its comments.
+
+    Those beside # newdoc hold for the whole document, unless a later sentence has them too, or each says its `row`.
+    """
     number, shared = 0, dict[str, str]()
     for block in blocks:
         comments = list(takewhile(lambda line: line.startswith("#"), block.lines))
-        if any(line[1:].lstrip().startswith("newdoc") for line in comments):
-            number, shared = number + 1, {}
         own = {match[1]: match[2] for match in map(_COMMENT.match, comments) if match and match[1] not in _NOT_METADATA}
-        for key in [key for key in own if key.startswith("meta::")]:
-            shared[key.removeprefix("meta::")] = own.pop(key)
-        yield block, number, shared | own
+        opens = any(line[1:].lstrip().startswith("newdoc") for line in comments)
+        number += opens
+        shared = {} if opens else {key: value for key, value in shared.items() if key not in own}
+        shared |= {key: own[key] for key in own if key.startswith("meta::") or (opens and "row" not in own)}
+        yield block, number, {key.removeprefix("meta::"): value for key, value in (shared | own).items()}
 
 
 def parse(block: Block, name: str) -> list[TokenRows]:

@@ -11,6 +11,14 @@ from parlata.progress import note
 
 
 def read_paragraphs(source: Input, form: str, options: ReadOptions) -> Iterator[Paragraph]:
+    paragraph = None
+    for paragraph in _paragraphs(source, form, options):
+        yield paragraph
+    if paragraph is None and form != "pdf":
+        note(f"{source.name} has no text" + " between its tags: attributes are read only as metadata" * (form == "xml"))
+
+
+def _paragraphs(source: Input, form: str, options: ReadOptions) -> Iterator[Paragraph]:
     if form == "xml":
         from parlata.formats.documents.xml import read_xml
 

@@ -1,5 +1,6 @@
 """Reading HTML."""
 
+import re
 from collections.abc import Iterator
 
 from lxml import etree
@@ -8,6 +9,12 @@ from parlata.errors import InputError
 from parlata.formats.documents.markup import Document, Paragraph
 from parlata.formats.documents.walking import Element, Role, Vocabulary, Walk, by_role, plain_text
 
+# Word hides its bullets with mso-list.
+_HIDDEN = re.compile(r"display:\s*none|visibility:\s*hidden|mso-list:\s*ignore", re.IGNORECASE)
+_BLOCK = re.compile(r"display:\s*block", re.IGNORECASE)
+_NOTE_KIND, _NOTE_MARK = re.compile("noteref|backlink|footnote-back"), re.compile(r"\d{1,4}|\[ ?\w{1,4} ?\]|\*+")
+_WORD_END = re.compile(r"(?:[^\W\d]{3}|\D[.,;:!?»”])\Z")  # not a unit, as in km²
+_END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)  # a browser reads on, and libxml2 does not
 _META = {
     "author": "author",
     "dc.creator": "author",
@@ -23,26 +30,39 @@ class Html(Vocabulary):
         "section article main header footer aside figure figcaption form fieldset legend details summary",
         lines="pre",
         space="img input button label",
-        skip="head title script style template noscript nav svg math select textarea iframe object rt rp",
+        skip="head title script style template noscript nav svg math select textarea iframe object video audio canvas rt rp",
         **{"break": "br"},
     )
 
     def role(self, element: Element, name: str) -> Role:
-        is_note_mark = name in ("a", "sup") and element.find("sup" if name == "a" else "a") is not None
-        is_note_mark = (is_note_mark and len(plain_text(element)) < 8) or (name == "a" and _is_note_link(element))
-        if is_note_mark or element.get("hidden") is not None:
+        style = element.get("style", "")
+        if (
+            _HIDDEN.search(style)
+            or element.get("hidden") is not None
+            or (name in ("a", "sup") and _marks_note(element))
+        ):
             return Role.SKIP
-        return super().role(element, name)
+        return self.roles.get(name, Role.BLOCK if _BLOCK.search(style) else Role.INLINE)
 
 
-def _is_note_link(link: Element) -> bool:
-    kinds = " ".join(link.get(name, "") for name in ("epub:type", "role", "class"))
-    return any(kind in kinds for kind in ("noteref", "backlink", "footnote-back"))
+def _marks_note(element: Element) -> bool:
+    """A link or raised number is a note's mark if it says so, is both, is in brackets, or is stuck to a word."""
+    if _NOTE_KIND.search(" ".join(element.get(name, "") for name in ("epub:type", "role", "class"))):
+        return True
+    text, previous = plain_text(element), element.getprevious()
+    if not _NOTE_MARK.fullmatch(text):
+        return False
+    before = (element.getparent().text if previous is None else previous.tail or plain_text(previous)) or ""
+    return (
+        text[0] == "["
+        or next(element.iterdescendants("a", "sup"), None) is not None
+        or bool(_WORD_END.search(before[-3:]))
+    )
 
 
 def read_html(text: str, name: str, document: Document | None = None) -> Iterator[Paragraph]:
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, no_network=True)
-    root = etree.fromstring(text.encode(), parser) if text.strip() else None
+    root = etree.fromstring(_END.sub("", text).encode(), parser) if text.strip() else None
     if failures := parser.error_log.filter_from_fatals():  # it stopped there, and the rest would be lost
         cause = failures[0].message.partition(",")[0].strip()
         raise InputError(f"{name}, line {failures[0].line}: the HTML cannot be read ({cause}): mend it there")

@@ -28,7 +28,7 @@ class Document:
 
 
 class Paragraph(NamedTuple):
-    text: str  # its notes follow it, each after a blank line
+    text: str  # with markup, its notes follow it, each after a blank line
     line: int
     document: Document
     details: Mapping[str, str | int] = {}

@@ -31,7 +31,7 @@ class Word(Vocabulary):
         **{"break": "br cr"},
     )
 
-    def has_text(self, name: str) -> bool:
+    def has_text(self, name: str, outer: bool | None) -> bool:
         return name == "t"
 
 
@@ -40,7 +40,8 @@ class OpenDocument(Vocabulary):
         block="p h",
         space="s tab",
         aside="note frame custom-shape",
-        skip="note-citation annotation tracked-changes automatic-styles scripts title desc binary-data ruby-text",
+        skip="note-citation annotation tracked-changes automatic-styles scripts title desc binary-data ruby-text "
+        "meta settings styles master-styles",
         **{"break": "line-break"},
     )
 

@@ -10,7 +10,7 @@ from parlata.formats.documents.markup import Document, Paragraph
 from parlata.formats.files import Input
 
 _TIME = r"(?:\d{1,4}:)?\d\d?:\d\d?(?:[.,]\d{1,3})?"
-TIMES = re.compile(rf"\s*+({_TIME})\s*+-->\s*+({_TIME})")
+TIMES = re.compile(rf"\s*+({_TIME})\s*+[-–—]++\s?>\s*+({_TIME})")
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]*+>|<[\d:.]++>|\{\\[^{}]*+\}")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?\s++([^<>]++)>")
 _FINAL = re.compile(r"[.!?…♪\])][\"'”’»]{0,3}\Z")
@@ -33,7 +33,7 @@ def read_subtitles(source: Input) -> Iterator[Paragraph]:
         is_rolling = "<c>" in "".join(cue.lines) or _seconds(cue.end) - _seconds(cue.start) < 0.05
         for number, raw in enumerate(cue.lines):
             speaker = voice[1].strip() if (voice := _VOICE.search(raw)) else speaker
-            text = html.unescape(_MARKUP.sub("", raw)).strip()
+            text = html.unescape(_MARKUP.sub("", raw)).replace("\\N", " ").strip()
             if not text or (is_rolling and text == previous):  # automatic captions show each line again
                 continue
             is_after_stop = _FINAL.search(previous) and not text.lstrip(".… ")[:1].islower()

@@ -21,8 +21,10 @@ class Role(Enum):
     LINES = auto()  # a block in which line breaks mean what they do in plain text
     INLINE = auto()
     SPACE = auto()  # inline, with a space on each side
+    GAP = auto()  # inline, with a space after it
     BREAK = auto()  # inline, with a line break after it
     JOIN = auto()  # a break inside a word
+    PAGE = auto()  # a break that parts no words, but may follow a hyphen
     HYPHEN = auto()
     ASIDE = auto()  # a note, which is read after the paragraph that it interrupts
     SKIP = auto()
@@ -36,17 +38,17 @@ class Vocabulary:
     def role(self, element: Element, name: str) -> Role:
         return self.roles.get(name, Role.INLINE)
 
-    def has_text(self, name: str) -> bool:
-        """Whether the characters that stand directly in an element are read."""
+    def has_text(self, name: str, outer: bool | None) -> bool:
+        """Whether the characters that stand directly in an element are read, given that of its parent, if any."""
         return True
 
     def document(self, element: Element, name: str, outer: Document) -> Document:
         """The document that a block is or belongs to."""
         return outer
 
-    def details(self, element: Element, name: str) -> Mapping[str, str]:
-        """What a block that is no document says of its paragraphs."""
-        return {}
+    def details(self, element: Element, name: str, outer: Mapping[str, str]) -> Mapping[str, str]:
+        """What holds for the paragraphs in a note, or in a block that is no document."""
+        return outer
 
 
 def by_role(**names: str) -> dict[str, Role]:
@@ -59,17 +61,31 @@ def local_name(tag: str) -> str:
 
 
 def plain_text(element: Element | None) -> str:
-    return "" if element is None else " ".join("".join(element.itertext()).split())
+    """The children of an element that has no text of its own, such as the parts of a name, are words apart."""
+    if element is None:
+        return ""
+    return " ".join(("" if has_own_text(element) else " ").join(element.itertext()).split())
+
+
+def has_own_text(element: Element) -> bool:
+    return any(text and not text.isspace() for text in (element.text, *(child.tail for child in element)))
 
 
 class _Open(NamedTuple):
     """An element that the walk is inside."""
 
     role: Role
-    has_text: bool
+    has_text: bool | None
     keeps_lines: bool
     document: Document
     details: Mapping[str, str]
+
+
+class _Stream(NamedTuple):
+    """A paragraph, or one of its notes."""
+
+    details: Mapping[str, str] | None  # a note's
+    runs: list[tuple[str, int]]  # each with its place in the markup
 
 
 class Walk:
@@ -77,11 +93,11 @@ class Walk:
 
     def __init__(self, root: Element, vocabulary: Vocabulary, document: Document, keep_markup: bool = False) -> None:
         self._root, self._vocabulary = root, vocabulary
-        self._open = [_Open(Role.BLOCK, True, False, document, {})]
+        self._open = [_Open(Role.BLOCK, None, False, document, {})]
         serialised = etree.tostring(root, encoding=str) if keep_markup else ""
         self._source = (match[0] for match in _SERIALISED_TAG.finditer(serialised)) if keep_markup else None
         self._flat, self._size, self._tags, self._depths = list[str](), 0, list[str](), list[int]()
-        self._streams: list[list[tuple[str, int]]] = [[]]  # the paragraph's runs and each note's, with their places
+        self._streams = [_Stream(None, [])]
         self._reading = [self._streams[0]]  # the last is being added to
         self._line, self._has_sentences, self._is_joining = 0, False, False
 
@@ -105,17 +121,18 @@ class Walk:
         if role in (Role.BLOCK, Role.LINES):
             yield from self._paragraph()
             keeps_lines, document = role is Role.LINES, self._vocabulary.document(element, name, document)
-            if document is outer.document and (own := self._vocabulary.details(element, name)):
-                details = {**details, **own}
+            if document is outer.document:
+                details = self._vocabulary.details(element, name, details)
         elif role is Role.ASIDE:
-            self._streams.append([])
+            details = self._vocabulary.details(element, name, details)
+            self._streams.append(_Stream(details, []))
             self._reading.append(self._streams[-1])
-        elif role is Role.JOIN:
-            self._join()
-        elif role in (Role.SPACE, Role.HYPHEN):
-            self._read("-" if role is Role.HYPHEN else "\n" if self._ends_with_hyphen() else " ")
+        elif role in (Role.JOIN, Role.PAGE, Role.SPACE):
+            self._break(role)
+        elif role is Role.HYPHEN:
+            self._read("-")
         self._has_sentences |= name == "s"
-        has_text = role is not Role.SKIP and self._vocabulary.has_text(name)
+        has_text = role is not Role.SKIP and self._vocabulary.has_text(name, outer.has_text)
         self._open.append(_Open(role, has_text, keeps_lines, document, details))
         self._tag()
 
@@ -127,8 +144,8 @@ class Walk:
             yield from self._paragraph()
         elif role is Role.ASIDE:
             self._reading.pop()
-        elif role in (Role.SPACE, Role.BREAK):
-            self._read(" " if role is Role.SPACE else "\n")
+        elif role in (Role.SPACE, Role.GAP, Role.BREAK):
+            self._read("\n" if role is Role.BREAK else " ")
         self._open.pop()
 
     def _tag(self) -> None:
@@ -153,32 +170,35 @@ class Walk:
             self._size += len(text)
 
     def _read(self, text: str) -> None:
-        self._reading[-1].append((text, self._size))
+        self._reading[-1].runs.append((text, self._size))
 
-    def _ends_with_hyphen(self) -> bool:
+    def _break(self, role: Role) -> None:
         """The tagger mends a word that a hyphen and a line break cut in two."""
-        return bool(self._reading[-1]) and self._reading[-1][-1][0].rstrip().endswith("-")
-
-    def _join(self) -> None:
-        if self._ends_with_hyphen():
+        runs = self._reading[-1].runs
+        text, place = (runs[-1][0].rstrip(), runs[-1][1]) if runs else ("", 0)
+        if text.endswith(("-", "¬")) and text[-2:-1].isalpha():
+            runs[-1] = text[:-1] + "-", place
             self._read("\n")
-        elif runs := self._reading[-1]:
-            text, place = runs[-1]
-            runs[-1], self._is_joining = (text.rstrip(), place), True
+        elif role is Role.SPACE:
+            self._read(" ")
+        elif role is Role.JOIN and runs:
+            runs[-1], self._is_joining = (text, place), True
 
     def _paragraph(self, is_last: bool = False) -> Iterator[Paragraph]:
         """End the paragraph, if it has any text."""
         if len(self._reading) > 1:  # a block inside a note only parts the note
-            self._streams.append([])
+            self._streams.append(_Stream(self._reading[-1].details, []))
             self._reading[-1] = self._streams[-1]
             return
-        streams = [runs for runs in self._streams if any(text.strip() for text, _ in runs)]
-        if streams or (is_last and self._source):
-            runs = [run for own in streams for run in (*own, ("\n\n", 0))]
-            text, place = "".join([text for text, _ in runs]), self._open[-1]
-            markup = self._markup(runs) if self._source else None
-            yield Paragraph(text if markup else _tidied(text), self._line, place.document, place.details, markup)
-        self._streams = [[]]
+        streams, place = [own for own in self._streams if any(text.strip() for text, _ in own.runs)], self._open[-1]
+        if not self._source:
+            for details, runs in streams:
+                text = _tidied("".join([text for text, _ in runs]))
+                yield Paragraph(text, self._line, place.document, place.details if details is None else details)
+        elif streams or is_last:
+            runs = [run for own in streams for run in (*own.runs, ("\n\n", 0))]
+            yield Paragraph("".join([text for text, _ in runs]), self._line, place.document, {}, self._markup(runs))
+        self._streams = [_Stream(None, [])]
         self._reading = [self._streams[0]]
         self._line, self._has_sentences, self._is_joining = 0, False, False
 

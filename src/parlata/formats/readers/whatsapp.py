@@ -11,10 +11,17 @@ from parlata.formats.readers.table import Table
 _TIME = r"\d{1,4}[./-]\d\d?[./-]\d{1,4},? \d\d?[:.]\d\d(?:[:.]\d\d)?(?:\s?[APap]\.?\s?[Mm]\.?)?"
 # iPhones put the time in brackets, and Android a dash after it. WhatsApp's own notices have no author.
 MESSAGE = re.compile(rf'\u200e?(?:\[({_TIME})\]|({_TIME}) [-–]) (?:([^:"“\r\n]{{1,80}}):(?: |(?=[\r\n])|\Z))?')
+# What WhatsApp writes in an author's name. iPhones put a mark of direction before it.
+_NOTICE = re.compile(
+    r"\A\u200e[^\n]*+|\u200e?<(?:Media omess[io]|Media omitted|allegato: [^<>]*+|attached: [^<>]*+"
+    r"|Questo messaggio è stato modificato|This message was edited)>|\u200e(?:\w++ omess[oa]|\w++ omitted)\Z"
+    r"|\A(?:Questo messaggio è stato eliminato|Hai eliminato questo messaggio|This message was deleted"
+    r"|You deleted this message)\.?\Z|\A[^\n]{1,200}? \((?:file allegato|file attached)\)"
+)
 
 
 def read_whatsapp(source: Input) -> Table:
-    return Table(source.name, ["time", "author", "text"], _messages(source))
+    return Table(source.name, ["time", "author", "text", "notice"], _messages(source))
 
 
 def _messages(source: Input) -> Iterator[tuple[int, Row]]:
@@ -31,4 +38,8 @@ def _messages(source: Input) -> Iterator[tuple[int, Row]]:
 
 def _row(opening: re.Match[str], lines: list[str]) -> Row:
     author = opening[3] and opening[3].strip("\u200e\u202a\u202c")  # marks of direction around a phone number
-    return {"time": opening[1] or opening[2], "author": author, "text": "\n".join(lines).rstrip("\n")}
+    text = "\n".join(lines).rstrip("\n")
+    notices = _NOTICE.findall(text) if author else [text]
+    text = (_NOTICE.sub("", text).strip() if author else "") if notices else text
+    notice = " ".join(notices).replace("\u200e", "") or None
+    return {"time": opening[1] or opening[2], "author": author, "text": text, "notice": notice}

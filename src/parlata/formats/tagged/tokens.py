@@ -46,9 +46,10 @@ def xml_texts(texts: list[str]) -> list[str]:
 
 
 def start_tag(name: str, attributes: Mapping[str, Any]) -> str:
+    """A paragraph keeps an empty attribute, which may cancel its document's."""
     values = xml_texts([escaped(to_text(value)) for value in attributes.values()])
     pairs = zip(_attribute_names(tuple(attributes)), values, strict=True)
-    return f"<{name}" + "".join([f' {key}="{value}"' for key, value in pairs if value]) + ">"
+    return f"<{name}" + "".join([f' {key}="{value}"' for key, value in pairs if value or name != "doc"]) + ">"
 
 
 def document_tag(source: Source) -> str:
