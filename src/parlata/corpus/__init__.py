@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from parlata.corpus.context import lines_in_context, near_matches
-from parlata.corpus.counting import Tally, log_likelihood, looked_up, per_million, ranked
+from parlata.corpus.counting import FrequencyList, log_likelihood, looked_up, per_million, ranked
 from parlata.corpus.query import Query
 from parlata.corpus.reading import read_words, whole_texts
 from parlata.corpus.words import PLACES, Words, field_key, metadata_names, present
@@ -117,17 +117,17 @@ class Corpus:
         if window < 1:
             raise InputError(f"The window cannot be {window} words: give 1 or more")
         pattern, fields, matches = Query(query), _fields(fields), 0
-        tally, totals = Tally(fields, ["frequency", "count"]), np.zeros((2, 1), np.int64)
+        frequencies, totals = FrequencyList(fields, ["frequency", "count"]), np.zeros((2, 1), np.int64)
         for words in whole_texts(self._tables([*PLACES, "upos"], [*fields, *pattern.fields])):
             starts, stops = self._matches(pattern, words)
             is_near, (is_word, is_counted) = (
                 near_matches(words, starts, stops, window),
                 self._counted(words, classes, fields == ["token"]),
             )
-            tally.add(words, is_counted, is_near)
+            frequencies.add(words, is_counted, is_near)
             totals[:, 0] += np.count_nonzero(is_word & is_near), np.count_nonzero(is_word & ~is_near)
             matches += len(starts)
-        table = tally.table().select([*fields, "count", "frequency"])
+        table = frequencies.table().select([*fields, "count", "frequency"])
         count, frequency = table["count"].to_numpy(), table["frequency"].to_numpy()
         is_drawn = (count * totals[1] > (frequency - count) * totals[0]) | (count == frequency)
         table, count, frequency = table.filter(is_drawn), count[is_drawn], frequency[is_drawn]
@@ -139,14 +139,14 @@ class Corpus:
 
     def _counts(self, fields: list[str], classes: str | Sequence[str], by: list[str]) -> tuple[pa.Table, pa.Table]:
         """The frequencies, and each group's number of words."""
-        tally, totals = Tally(by + fields), Tally(by)
+        frequencies, totals = FrequencyList(by + fields), FrequencyList(by)
         of_tokens = fields == ["token"]
         tables = self._tables(["upos", *PLACES * of_tokens], by + fields)
         for words in whole_texts(tables) if of_tokens else map(Words, tables):
             is_word, is_counted = self._counted(words, classes, of_tokens)
-            tally.add(words, is_counted)
+            frequencies.add(words, is_counted)
             totals.add(words, is_word)
-        return tally.table(), totals.table()
+        return frequencies.table(), totals.table()
 
     def _counted(self, words: Words, classes: str | Sequence[str], of_tokens: bool) -> tuple[np.ndarray, np.ndarray]:
         """Which words count towards the total, and which are listed."""

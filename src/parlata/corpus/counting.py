@@ -12,7 +12,7 @@ _LOWERED = ("form", "norm", "token")
 _MOST_PENDING = 1_000_000  # rows, before their counts are added up
 
 
-class Tally:
+class FrequencyList:
     """Counts of the distinct values of some columns. Forms count in lower case."""
 
     def __init__(self, names: Sequence[str], counts: Sequence[str] = ("count",)) -> None:

@@ -17,7 +17,7 @@ MOST_ITEMS = 20
 _FEATURE = re.compile(r"[A-Z]\w*(?:\[\w+\])?")
 
 
-class Condition(NamedTuple):
+class FieldTest(NamedTuple):
     field: str
     pattern: str  # a regular expression for its whole value
 
@@ -25,7 +25,7 @@ class Condition(NamedTuple):
 class Item(NamedTuple):
     """One word of a pattern."""
 
-    conditions: list[Condition]
+    conditions: list[FieldTest]
     is_optional: bool
 
     @property
@@ -84,16 +84,16 @@ def _item(text: str) -> Item:
     return Item([_condition(part) for part in parts if part != "*"], is_optional)
 
 
-def _condition(text: str) -> Condition:
+def _condition(text: str) -> FieldTest:
     field, _, values = text.partition("=")
     if not (field and values):
         field, values = "upos" if XPOS.keys() >= set(text.split("|")) else "lemma", text
     choices = "|".join(map(_pattern, values.split("|") if values != "|" else [values]))
     if field.lower() in FIELDS:
-        return Condition(field.lower(), f"^(?:{choices})$")
+        return FieldTest(field.lower(), f"^(?:{choices})$")
     if not _FEATURE.fullmatch(field):
         raise InputError(f"Unknown field {field!r} in the query: use {', '.join(FIELDS)}, or a feature such as Mood")
-    return Condition("feats", rf"(?:^|\|){_pattern(field)}=(?:[^|]*,)?(?:{choices})(?:$|[|,])")
+    return FieldTest("feats", rf"(?:^|\|){_pattern(field)}=(?:[^|]*,)?(?:{choices})(?:$|[|,])")
 
 
 def _pattern(value: str) -> str:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from lxml import etree
 
 from parlata.errors import InputError
-from parlata.formats.documents.markup import Document, Paragraph
-from parlata.formats.documents.walking import Element, Role, Vocabulary, Walk, by_role, plain_text
+from parlata.formats.documents.markup import DocumentInfo, Paragraph
+from parlata.formats.documents.walking import Element, Role, Schema, Walk, by_role, plain_text
 
 # Word hides its bullets with mso-list.
 _HIDDEN = re.compile(r"display:\s*none|visibility:\s*hidden|mso-list:\s*ignore", re.IGNORECASE)
@@ -24,13 +24,14 @@ _META = {
 }
 
 
-class Html(Vocabulary):
+class Html(Schema):
     roles = by_role(
         block="html body p div h1 h2 h3 h4 h5 h6 li ul ol dl dt dd table tr td th caption blockquote hr address center "
         "section article main header footer aside figure figcaption form fieldset legend details summary",
         lines="pre",
         space="img input button label",
-        skip="head title script style template noscript nav svg math select textarea iframe object video audio canvas rt rp",
+        skip="head title script style template noscript nav svg math select textarea "
+        "iframe object video audio canvas rt rp",
         **{"break": "br"},
     )
 
@@ -60,14 +61,14 @@ def _marks_note(element: Element) -> bool:
     )
 
 
-def read_html(text: str, name: str, document: Document | None = None) -> Iterator[Paragraph]:
+def read_html(text: str, name: str, document: DocumentInfo | None = None) -> Iterator[Paragraph]:
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, no_network=True)
     root = etree.fromstring(_END.sub("", text).encode(), parser) if text.strip() else None
     if failures := parser.error_log.filter_from_fatals():  # it stopped there, and the rest would be lost
         cause = failures[0].message.partition(",")[0].strip()
         raise InputError(f"{name}, line {failures[0].line}: the HTML cannot be read ({cause}): mend it there")
     if root is not None:
-        yield from Walk(root, Html(), document or Document(_metadata(root)))
+        yield from Walk(root, Html(), document or DocumentInfo(_metadata(root)))
 
 
 def _metadata(root: Element) -> dict[str, str]:

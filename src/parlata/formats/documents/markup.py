@@ -20,7 +20,7 @@ class Markup(NamedTuple):
 
 
 @dataclass(eq=False)
-class Document:
+class DocumentInfo:
     """A file, or one of the several that an XML file may hold."""
 
     metadata: Mapping[str, str] = field(default_factory=dict)
@@ -30,6 +30,6 @@ class Document:
 class Paragraph(NamedTuple):
     text: str  # with markup, its notes follow it, each after a blank line
     line: int
-    document: Document
+    document: DocumentInfo
     details: Mapping[str, str | int] = {}
     markup: Markup | None = None

@@ -10,16 +10,16 @@ from zipfile import BadZipFile, ZipFile
 
 from parlata.errors import InputError
 from parlata.formats.documents.html import read_html
-from parlata.formats.documents.markup import Document, Paragraph
+from parlata.formats.documents.markup import DocumentInfo, Paragraph
 from parlata.formats.documents.parsing import parse_xml
-from parlata.formats.documents.walking import Element, Role, Vocabulary, Walk, by_role, local_name, plain_text
+from parlata.formats.documents.walking import Element, Role, Schema, Walk, by_role, local_name, plain_text
 from parlata.formats.readers.json import DOCUMENT_LIMIT
 from parlata.text.decoding import decode
 
 _DUBLIN_CORE = {"title": "title", "author": "creator", "date": "date"}
 
 
-class Word(Vocabulary):
+class WordProcessingMl(Schema):
     """Tracked changes are read as accepted."""
 
     roles = by_role(
@@ -35,7 +35,7 @@ class Word(Vocabulary):
         return name == "t"
 
 
-class OpenDocument(Vocabulary):
+class OpenDocument(Schema):
     roles = by_role(
         block="p h",
         space="s tab",
@@ -75,13 +75,13 @@ class Package:
     def tree(self, part: str) -> Element:
         return parse_xml(self.read(part), f"{self._name}[{part}]")
 
-    def document(self, part: str, *fields: str) -> Document:
+    def document(self, part: str, *fields: str) -> DocumentInfo:
         """From the Dublin Core in one of its parts."""
         if part not in self.parts:
-            return Document()
+            return DocumentInfo()
         root = self.tree(part)
         values = {name: plain_text(root.find(f".//{{*}}{_DUBLIN_CORE[name]}")) for name in fields}
-        return Document({name: value for name, value in values.items() if value})
+        return DocumentInfo({name: value for name, value in values.items() if value})
 
 
 def read_docx(file: IO[bytes], name: str) -> Iterator[Paragraph]:
@@ -92,7 +92,7 @@ def read_docx(file: IO[bytes], name: str) -> Iterator[Paragraph]:
     bodies = [link.get("Target", "").lstrip("/") for link in links if link.get("Type", "").endswith("/officeDocument")]
     body = next((part for part in bodies if part.startswith("word/")), "word/document.xml")
     for part in body, *(part for part in ("word/footnotes.xml", "word/endnotes.xml") if part in package.parts):
-        yield from Walk(package.tree(part), Word(), document)
+        yield from Walk(package.tree(part), WordProcessingMl(), document)
 
 
 def read_odt(file: IO[bytes], name: str) -> Iterator[Paragraph]:

@@ -10,7 +10,7 @@ from typing import IO, NamedTuple
 import pypdfium2
 
 from parlata.errors import InputError
-from parlata.formats.documents.markup import Document, Paragraph
+from parlata.formats.documents.markup import DocumentInfo, Paragraph
 
 _FINAL = re.compile(r"[.!?…:][\"'”’»)]{0,3}\Z")
 _NUMBER = re.compile(r"\d+|\A[ivxlc]+\Z")
@@ -21,7 +21,7 @@ _WIDE_GAP = 1.25  # times the usual distance between lines
 _LEAST_REPEATS = 3  # of a running head
 
 
-class Line(NamedTuple):
+class PrintedLine(NamedTuple):
     text: str
     page: int
     left: float
@@ -36,7 +36,7 @@ def read_pdf(file: IO[bytes], name: str) -> Iterator[Paragraph]:
             pages = [list(_lines(page, number)) for number, page in enumerate(pdf, 1)]
     except pypdfium2.PdfiumError as error:
         raise InputError(f"{name} is damaged, password-protected or not a PDF: save it again") from error
-    document = Document({key.lower(): found[key] for key in ("Title", "Author") if key in found})
+    document = DocumentInfo({key.lower(): found[key] for key in ("Title", "Author") if key in found})
     lines = list(_without_running_heads(pages))
     width = quantiles([0, 0, *(line.width for line in lines)], n=5, method="inclusive")[-1]
     leading = median([above.bottom - below.bottom for above, below in pairwise(lines)] or [0])
@@ -50,7 +50,7 @@ def read_pdf(file: IO[bytes], name: str) -> Iterator[Paragraph]:
             pieces, page = [], 0
 
 
-def _ends_paragraph(line: Line, following: Line, width: float, leading: float) -> bool:
+def _ends_paragraph(line: PrintedLine, following: PrintedLine, width: float, leading: float) -> bool:
     """A line does if the next one's first word would have fitted on it, or if the next is set apart or indented."""
     letter = following.width / len(following.text)
     if following.text[0].islower() or line.text.endswith("-"):
@@ -61,7 +61,7 @@ def _ends_paragraph(line: Line, following: Line, width: float, leading: float) -
     return is_apart or (following.left > line.left + letter and bool(_FINAL.search(line.text)))
 
 
-def _lines(page: pypdfium2.PdfPage, number: int) -> Iterator[Line]:
+def _lines(page: pypdfium2.PdfPage, number: int) -> Iterator[PrintedLine]:
     """Without the raised numbers that refer to notes."""
     layer = page.get_textpage()
     text, last = layer.get_text_range(), layer.count_chars() - 1
@@ -76,14 +76,14 @@ def _lines(page: pypdfium2.PdfPage, number: int) -> Iterator[Line]:
     for match in _LINE.finditer(_NOTE_MARK.sub(unless_raised, text)):
         if own := re.sub("[\ufffe\x02]", "-", match[0]).replace("\0", "").strip():
             left, bottom, _, _ = box(match.start())
-            yield Line(own, number, left, box(match.start() + len(match[0].rstrip()) - 1)[2] - left, bottom)
+            yield PrintedLine(own, number, left, box(match.start() + len(match[0].rstrip()) - 1)[2] - left, bottom)
     page.close()
 
 
-def _without_running_heads(pages: list[list[Line]]) -> Iterator[Line]:
+def _without_running_heads(pages: list[list[PrintedLine]]) -> Iterator[PrintedLine]:
     """The lines, less page numbers and what recurs, but for its numbers, at the edges of many pages."""
 
-    def edges(lines: list[Line]) -> dict[int, str]:
+    def edges(lines: list[PrintedLine]) -> dict[int, str]:
         places = {0, 1, len(lines) - 2, len(lines) - 1} & set(range(len(lines)))
         return {place: _NUMBER.sub("#", lines[place].text.lower()) for place in places}
 

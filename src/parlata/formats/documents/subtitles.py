@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from parlata.errors import InputError
-from parlata.formats.documents.markup import Document, Paragraph
+from parlata.formats.documents.markup import DocumentInfo, Paragraph
 from parlata.formats.files import Input
 
 _TIME = r"(?:\d{1,4}:)?\d\d?:\d\d?(?:[.,]\d{1,3})?"
@@ -26,7 +26,7 @@ class Cue(NamedTuple):
 
 
 def read_subtitles(source: Input) -> Iterator[Paragraph]:
-    document, pieces, previous, end = Document(), list[str](), "", 0.0
+    document, pieces, previous, end = DocumentInfo(), list[str](), "", 0.0
     line, details = 0, dict[str, str]()
     for cue in _cues(source.lines(), source.name):
         speaker = ""

@@ -1,4 +1,4 @@
-"""From a tree of elements to paragraphs. A vocabulary says what each element of a format means for the text."""
+"""From a tree of elements to paragraphs. A schema says what each element of a format means for the text."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from lxml import etree
 
-from parlata.formats.documents.markup import TAG, Document, Markup, Paragraph
+from parlata.formats.documents.markup import TAG, DocumentInfo, Markup, Paragraph
 
 Element: TypeAlias = etree._Element
 _SERIALISED_TAG = re.compile(r"<!--.*?-->|<\?.*?\?>|<[^>]*+>", re.DOTALL)
@@ -30,7 +30,7 @@ class Role(Enum):
     SKIP = auto()
 
 
-class Vocabulary:
+class Schema:
     """By default an element is inline."""
 
     roles: Mapping[str, Role] = {}
@@ -42,7 +42,7 @@ class Vocabulary:
         """Whether the characters that stand directly in an element are read, given that of its parent, if any."""
         return True
 
-    def document(self, element: Element, name: str, outer: Document) -> Document:
+    def document(self, element: Element, name: str, outer: DocumentInfo) -> DocumentInfo:
         """The document that a block is or belongs to."""
         return outer
 
@@ -77,7 +77,7 @@ class _Open(NamedTuple):
     role: Role
     has_text: bool | None
     keeps_lines: bool
-    document: Document
+    document: DocumentInfo
     details: Mapping[str, str]
 
 
@@ -91,8 +91,8 @@ class _Stream(NamedTuple):
 class Walk:
     """With `keep_markup`, each paragraph has the markup up to its end, and a last one with no text has the rest."""
 
-    def __init__(self, root: Element, vocabulary: Vocabulary, document: Document, keep_markup: bool = False) -> None:
-        self._root, self._vocabulary = root, vocabulary
+    def __init__(self, root: Element, schema: Schema, document: DocumentInfo, keep_markup: bool = False) -> None:
+        self._root, self._schema = root, schema
         self._open = [_Open(Role.BLOCK, None, False, document, {})]
         serialised = etree.tostring(root, encoding=str) if keep_markup else ""
         self._source = (match[0] for match in _SERIALISED_TAG.finditer(serialised)) if keep_markup else None
@@ -116,15 +116,15 @@ class Walk:
 
     def _start(self, element: Element) -> Iterator[Paragraph]:
         name, outer = local_name(element.tag), self._open[-1]
-        role = Role.SKIP if outer.role is Role.SKIP else self._vocabulary.role(element, name)
+        role = Role.SKIP if outer.role is Role.SKIP else self._schema.role(element, name)
         _, _, keeps_lines, document, details = outer
         if role in (Role.BLOCK, Role.LINES):
             yield from self._paragraph()
-            keeps_lines, document = role is Role.LINES, self._vocabulary.document(element, name, document)
+            keeps_lines, document = role is Role.LINES, self._schema.document(element, name, document)
             if document is outer.document:
-                details = self._vocabulary.details(element, name, details)
+                details = self._schema.details(element, name, details)
         elif role is Role.ASIDE:
-            details = self._vocabulary.details(element, name, details)
+            details = self._schema.details(element, name, details)
             self._streams.append(_Stream(details, []))
             self._reading.append(self._streams[-1])
         elif role in (Role.JOIN, Role.PAGE, Role.SPACE):
@@ -132,7 +132,7 @@ class Walk:
         elif role is Role.HYPHEN:
             self._read("-")
         self._has_sentences |= name == "s"
-        has_text = role is not Role.SKIP and self._vocabulary.has_text(name, outer.has_text)
+        has_text = role is not Role.SKIP and self._schema.has_text(name, outer.has_text)
         self._open.append(_Open(role, has_text, keeps_lines, document, details))
         self._tag()
 

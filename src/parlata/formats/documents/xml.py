@@ -8,13 +8,13 @@ from lxml import etree
 
 from parlata.errors import InputError
 from parlata.formats.columns import column_key, listed
-from parlata.formats.documents.markup import TAG, Document, Paragraph
+from parlata.formats.documents.markup import TAG, DocumentInfo, Paragraph
 from parlata.formats.documents.packages import OpenDocument
 from parlata.formats.documents.parsing import parse_loose_xml, whole_text
 from parlata.formats.documents.walking import (
     Element,
     Role,
-    Vocabulary,
+    Schema,
     Walk,
     by_role,
     has_own_text,
@@ -52,7 +52,7 @@ _LONGEST_FIELD = 300  # characters, past which a sibling of a record's text is t
 _UNSPOKEN = {"note", "stage", "figure", "speaker"}
 
 
-class Tei(Vocabulary):
+class Tei(Schema):
     """An element that TEI does not name is inline among text, and otherwise a block.
 
     In a record such as <libro><autore>…</autore><testo>…</testo></libro>, the siblings of the text are its metadata.
@@ -89,7 +89,7 @@ class Tei(Vocabulary):
     def has_text(self, name: str, outer: bool | None) -> bool:
         return bool(outer) or not self._is_named or column_key(name) in self._texts
 
-    def document(self, element: Element, name: str, outer: Document) -> Document:
+    def document(self, element: Element, name: str, outer: DocumentInfo) -> DocumentInfo:
         parent, header = element.getparent(), next(element.iterchildren("{*}teiHeader"), None)
         fields = self._fields(element) | _described(header)
         is_top = parent is None or (parent.getparent() is None and name not in _ROLES and bool(element.attrib))
@@ -99,7 +99,7 @@ class Tei(Vocabulary):
         own = _attributes(element)
         identifier = own.pop("id", None) or fields.pop("id", None) or outer.id
         own = {key if inherited.get(key, value) == value else f"{name}_{key}": value for key, value in own.items()}
-        return Document({**inherited, **own, **fields}, identifier)
+        return DocumentInfo({**inherited, **own, **fields}, identifier)
 
     def details(self, element: Element, name: str, outer: Mapping[str, str]) -> Mapping[str, str]:
         """A numbered division also gives its number under its type, as act=1, which those inside it keep."""
@@ -118,9 +118,8 @@ class Tei(Vocabulary):
         fields, texts = defaultdict[str, list[str]](list), set[str]()
         for child in element.iterchildren(etree.Element):
             name = local_name(child.tag)
-            if name in _ROLES or name in texts or next(child.iter("{*}p", *self._text_tags), None) is not None:
-                texts.add(name)
-            elif len(value := plain_text(child)) > _LONGEST_FIELD and not self._is_named:
+            is_block = name in _ROLES or next(child.iter("{*}p", *self._text_tags), None) is not None
+            if is_block or (len(value := plain_text(child)) > _LONGEST_FIELD and not self._is_named):
                 texts.add(name)
             else:
                 fields[name].append(value)
@@ -176,8 +175,8 @@ def read_xml(source: Input, column: str | None, keep_markup: bool = False, alone
     if keep_markup and next(root.iter("{*}w"), None) is not None:
         raise InputError(f"{source.name} has its words in <w> already: tag it to another format, or take those out")
     before, after = _surroundings(root) if keep_markup and alone else ("", "")
-    vocabulary = OpenDocument() if root.tag == _FLAT_OPENDOCUMENT else Tei(root, source.name, column)
-    for paragraph in Walk(root, vocabulary, Document(), keep_markup):
+    schema = OpenDocument() if root.tag == _FLAT_OPENDOCUMENT else Tei(root, source.name, column)
+    for paragraph in Walk(root, schema, DocumentInfo(), keep_markup):
         if markup := paragraph.markup:  # the last has no text
             tags = [before + markup.tags[0], *markup.tags[1:]] if before else markup.tags
             markup, before = markup._replace(tags=tags, is_whole=alone), ""
