@@ -1,4 +1,4 @@
-"""Rebuild the bundled parser from data/tagging/manifest.toml. Needs the `train` extra."""
+"""Rebuild the bundled parser from data/tagging/manifest.toml. Needs the `train` and `encoder` extras."""
 
 import argparse
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from parlata.evaluation.tagger import score_text
 from parlata.storage import BUNDLED, save_model
 from parlata.tagging.tagger import Tagger
-from parlata.training.parser.recipe import ParserRecipe
+from parlata.training.parser.recipe import ParserRecipe, TeacherRecipe
 from parlata.training.parser.train import train_parser
 from parlata.training.tagger.manifest import Manifest
 
@@ -16,9 +16,14 @@ if __name__ == "__main__":
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("corpora", type=Path, help="the folder that has the manifest's outside corpora")
     manifest = Manifest(DATA / "manifest.toml", arguments.parse_args().corpora)
-    weights, recipe = manifest.parser["treebanks"], ParserRecipe(**manifest.parser["recipe"])
-    model = train_parser(manifest.training_treebanks(weights), recipe, weights=list(weights.values()))
-    model.sources = [{"name": "This model", "licence": "CC BY-NC-SA 4.0"}, *manifest.sources(weights)]
+    recipe, teacher = ParserRecipe(**manifest.parser["recipe"]), manifest.parser["teacher"]
+    teacher = TeacherRecipe(**teacher | {"network": ParserRecipe(**teacher["network"])})
+    model = train_parser(manifest.parser_corpora(), recipe, teacher=teacher)
+    model.sources = [
+        {"name": "This model", "licence": "CC BY-NC-SA 4.0"},
+        *manifest.sources(manifest.parser["corpora"]),
+        {"name": f"Trees for the unlabelled text, by a parser that reads {teacher.encoder}", "licence": "MIT"},
+    ]
     tagger, scores = Tagger(parse=model), {}
     for treebank in manifest.treebanks("test"):
         found = score_text(tagger, treebank, lines=treebank.path.stem != "isdt")

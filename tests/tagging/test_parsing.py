@@ -14,7 +14,7 @@ from parlata.cli import app
 from parlata.evaluation.tagger import score_text
 from parlata.formats.gold import read_gold
 from parlata.formats.tagged import Source, get_writer
-from parlata.tagging.parsing.decoding import best_heads
+from parlata.tagging.parsing.decoding import best_heads, uncross_punctuation
 from parlata.tagging.parsing.parser import LONGEST_STRETCH
 
 parser = Tagger(parse=True)
@@ -83,6 +83,25 @@ def test_any_scores_give_a_tree(sizes, seed):
         for _ in range(size):
             reached = heads[reached]
         assert not reached.any()
+
+
+@given(st.integers(2, 9), st.integers(0, 999))
+def test_a_mark_s_arc_crosses_no_other_if_it_can_help_it(size, seed):
+    random, sizes = np.random.default_rng(seed), np.array([size])
+    scores, mark = random.normal(size=(1, size + 3, size + 3)), random.integers(1, size + 1)
+    before = best_heads(scores, sizes)
+    [heads] = after = before.copy()
+    uncross_punctuation(scores, sizes, after, np.arange(size + 3)[None] == mark)
+    others = [sorted((word, heads[word])) for word in range(1, size + 1) if word != mark]
+
+    def is_free(head):
+        low, high = sorted((mark, head))
+        return not any(low < left < high < right or left < low < right < high for left, right in others)
+
+    free = [head for head in range(1, size + 1) if head != mark and is_free(head)]
+    moves = mark not in heads and before[0, mark] and not is_free(before[0, mark]) and free
+    before[0, mark] = max(free, key=lambda head: scores[0, mark, head]) if moves else before[0, mark]
+    assert heads.tolist() == before[0].tolist()
 
 
 def test_a_very_long_sentence_is_still_one_tree():

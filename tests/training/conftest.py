@@ -20,3 +20,19 @@ def silver(tmp_path_factory):
             get_writer("conllu").encode(Tagger().tag_texts(part, lines=True), sources)
         )
     return folder
+
+
+@pytest.fixture
+def teacher(tmp_path):
+    from tokenizers import Tokenizer, models, processors
+    from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
+
+    special = {f"{name}_token": f"[{name}]" for name in ("pad", "unk", "cls", "sep")}
+    pieces = {piece: index for index, piece in enumerate([*special.values(), *"abcdefghilmnopqrstuvz"])}
+    letters = Tokenizer(models.BPE(pieces, [], unk_token="[unk]"))
+    letters.post_processor = processors.BertProcessing(("[sep]", 3), ("[cls]", 2))
+    PreTrainedTokenizerFast(tokenizer_object=letters, **special).save_pretrained(tmp_path / "tiny")
+    BertModel(BertConfig(vocab_size=len(pieces), hidden_size=12, intermediate_size=12)).save_pretrained(
+        tmp_path / "tiny"
+    )
+    return tmp_path / "tiny"

@@ -45,22 +45,6 @@ def test_vest_counts_the_words_of_plain_text(silver):
     assert vest_model([*corpora, text]).tables["seen"]["sommergibile"] == {"S n": 2}
 
 
-@pytest.fixture
-def teacher(tmp_path):
-    from tokenizers import Tokenizer, models, processors
-    from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
-
-    special = {f"{name}_token": f"[{name}]" for name in ("pad", "unk", "cls", "sep")}
-    pieces = {piece: index for index, piece in enumerate([*special.values(), *"abcdefghilmnopqrstuvz"])}
-    letters = Tokenizer(models.BPE(pieces, [], unk_token="[unk]"))
-    letters.post_processor = processors.BertProcessing(("[sep]", 3), ("[cls]", 2))
-    PreTrainedTokenizerFast(tokenizer_object=letters, **special).save_pretrained(tmp_path / "tiny")
-    BertModel(BertConfig(vocab_size=len(pieces), hidden_size=12, intermediate_size=12)).save_pretrained(
-        tmp_path / "tiny"
-    )
-    return tmp_path / "tiny"
-
-
 def test_the_network_learns_from_a_teacher(silver, teacher, tmp_path):
     (tmp_path / "plain.txt").write_text("Il sommergibile scende.\n\nLa nave e il sommergibile partono.\n")
     options = ["--teacher", teacher, "--unlabelled", tmp_path / "plain.txt", "--epochs", "0"]

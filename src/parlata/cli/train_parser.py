@@ -25,10 +25,11 @@ def command(
     from parlata.formats.gold import read_gold
     from parlata.storage import check_destination, save_model
     from parlata.training.parser.train import train_parser
+    from parlata.training.tagger.corpora import Corpus
 
     check_destination(output)
     treebanks, tagger = read_gold(data, encoding), open_tagger(engine, model, "ud", None)
-    parser = train_parser(treebanks, ParserRecipe(epochs=epochs, seed=seed), tagger)
+    parser = train_parser([Corpus(t.path.name, t) for t in treebanks], ParserRecipe(epochs=epochs, seed=seed), tagger)
     parser.sources = [{"name": treebank.path.name, "licence": "its owner's terms"} for treebank in treebanks]
     save_model(parser, output)
     trees = sum(bool(sentence.tree()) for treebank in treebanks for sentence in treebank.sentences)

@@ -22,7 +22,7 @@ _NORM = re.compile(r"(?:^|\|)Norm=([^|]*)")
 def is_tagged(sentences: Sentences) -> bool:
     """Whether each sentence's last word has its part of speech."""
     lasts = (block.lines[-1].split("\t") for block in sentences.blocks)
-    return all(cells[conllu.UPOS] != "_" for cells in lasts if len(cells) > conllu.UPOS)
+    return all(cells[conllu.UPOS] != "_" for cells in lasts if len(cells) > conllu.UPOS and cells[0].isdecimal())
 
 
 def conllu_table(sentences: Sentences) -> pa.Table:

@@ -18,6 +18,30 @@ def best_heads(scores: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     return heads
 
 
+def uncross_punctuation(scores: np.ndarray, sizes: np.ndarray, heads: np.ndarray, is_mark: np.ndarray) -> None:
+    """UD lets no punctuation's arc cross another, so such a mark takes the best head for which it does not.
+
+    `heads` is changed. The root and padding are no marks.
+    """
+    places = np.arange(heads.shape[1], dtype=np.int16)
+    is_word = places <= sizes[:, None]
+    ends = np.where(is_word, heads, places).astype(np.int16)
+    is_crossed = _crossings(places, ends, ends).any(2) & is_mark & (heads > 0)
+    for row, mark in zip(*np.nonzero(is_crossed), strict=True):
+        is_free = ~_crossings(np.full_like(places, mark), places[None], np.where(places == mark, mark, ends[row])[None])
+        choices = is_free[0].all(1) & is_word[row] & ~is_mark[row] & (places > 0)
+        if choices.any() and mark not in heads[row]:
+            heads[row, mark] = ends[row, mark] = np.where(choices, scores[row, mark], -np.inf).argmax()
+
+
+def _crossings(starts: np.ndarray, ends: np.ndarray, heads: np.ndarray) -> np.ndarray:
+    """For each sentence, whether each of some arcs crosses that from each word to its head."""
+    places = np.arange(heads.shape[1], dtype=heads.dtype)
+    low, high = np.minimum(starts, ends)[..., None], np.maximum(starts, ends)[..., None]
+    left, right = np.minimum(places, heads)[:, None], np.maximum(places, heads)[:, None]
+    return ((low < left) & (left < high) & (high < right)) | ((left < low) & (low < right) & (right < high))
+
+
 def _ancestors(heads: np.ndarray) -> np.ndarray:
     """Where following heads ends up: at the root, or somewhere on a cycle."""
     for _ in range(heads.shape[-1].bit_length()):

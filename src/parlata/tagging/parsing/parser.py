@@ -9,7 +9,7 @@ from parlata.errors import ModelError
 from parlata.ranges import blocks, ranges
 from parlata.storage import BUNDLED, Model, load_model
 from parlata.tagging.batch import Columns, TokenTable
-from parlata.tagging.parsing.decoding import best_heads
+from parlata.tagging.parsing.decoding import best_heads, uncross_punctuation
 from parlata.tagging.parsing.features import FIRST_NAMED, KINDS, ROOT, UNKNOWN, layouts, named_features, padded_places
 from parlata.tagging.parsing.network import Network
 from parlata.tagging.parsing.relations import Labeller
@@ -38,11 +38,14 @@ class Parser:
         heads = np.zeros(bounds[-1], np.intp)
         scores = np.empty((len(heads), len(self._label.names)), np.float32)
         embedded, order = self._embedded(batch), np.argsort(sizes, kind="stable")
+        is_mark = np.append(np.array([e.upos == "PUNCT" for e in batch.entries], bool)[batch.words["entry"]], False)
         for block in filter(len, blocks(order, sizes[order] + 1, _BLOCK_WORDS)):
             words, mirrors = padded_places(starts[block], sizes[block])
             roles = self._network.roles(embedded.take(words, 0).astype(np.float32), mirrors)
             places, sentences = np.nonzero(words >= 0)
-            own, found = words[places, sentences], best_heads(roles.scores, sizes[block])[sentences, places]
+            best = best_heads(roles.scores, sizes[block])
+            uncross_punctuation(roles.scores, sizes[block], best, is_mark[words.T])
+            own, found = words[places, sentences], best[sentences, places]
             heads[own] = found
             scores[own] = self._network.relations(roles.own[sentences, places], roles.other[sentences, found])
         names = self._label(batch, scores, (starts + np.arange(len(sizes))).repeat(sizes) + heads)

@@ -25,6 +25,7 @@ class Corpus:
     retagged: bool = False  # its conventions are not the model's, so the teacher learns them apart and drops them
     adds_readings: bool = True  # whether the model learns its readings that the cascade lacks, and its verb frames
     tunes_teacher: bool = True
+    posts: bool = False  # each line is one post
     checksum: str = ""
 
 

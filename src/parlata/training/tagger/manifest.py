@@ -16,7 +16,7 @@ from parlata.training.tagger.corpora import Corpus, masked, read_postwita
 from parlata.training.tagger.overlap import HeldOut
 from parlata.training.tagger.recipe import NetworkRecipe
 
-_OPTIONS = ("weight", "retagged", "adds_readings", "tunes_teacher")
+_OPTIONS = ("weight", "retagged", "adds_readings", "tunes_teacher", "posts")
 _RUN = 20  # consecutive lines that a sample keeps together
 
 
@@ -49,10 +49,10 @@ class Manifest:
             self._corpus(name, test if split == "dev" else both) for name, split in splits.items() if split != "test"
         ]
 
-    def training_treebanks(self, names: Iterable[str]) -> list[Treebank]:
-        """Some treebanks, less any sentence of the test sets."""
+    def parser_corpora(self) -> list[Corpus]:
+        """What the parser learns from, less whatever resembles a sentence of the test sets."""
         held_out = HeldOut(self._texts("test"))
-        return [treebank for name in names if (treebank := self._corpus(name, held_out).treebank)]
+        return [self._corpus(name, held_out, own) for name, own in self.parser["corpora"].items()]
 
     def lines(self, name: str, share: float = 1) -> list[str]:
         """A corpus of text as it stands, or a treebank's sentences, or a share of either."""
@@ -86,10 +86,10 @@ class Manifest:
     def _texts(self, split: str) -> list[str]:
         return [sentence.text for treebank in self.treebanks(split) for sentence in treebank.sentences]
 
-    def _corpus(self, name: str, held_out: HeldOut) -> Corpus:
-        entry = self.entries[name]
+    def _corpus(self, name: str, held_out: HeldOut, changes: dict[str, Any] | None = None) -> Corpus:
+        entry = self.entries[name] | (changes or {})
         corpus = Corpus(name, checksum=self._checksum(name), **{key: entry[key] for key in _OPTIONS if key in entry})
-        posts = entry.get("posts", False)
+        posts = corpus.posts
         if entry["kind"] in ("treebank", "postwita"):
             treebank = self._treebank(name)
             # A treebank's own split stands, though its formulas of law may recur in a test set.
