@@ -1,6 +1,6 @@
 """A corpus's words from files: what `parlata tag` wrote is read back, and anything else is tagged."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from functools import partial
 from itertools import groupby
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 
-from parlata.corpus.tagged import read_file
+from parlata.corpus.tagged import Columns, read_file, selected
 from parlata.corpus.words import Words
 from parlata.formats.files import Input
 from parlata.formats.readers.table import ReadOptions
@@ -27,7 +27,7 @@ def read_words(
     paths: list[Path],
     reading: ReadOptions,
     open_tagger: "Callable[[], Tagger]",
-    columns: Callable[[list[str]], Collection[str]],
+    columns: Columns,
     jobs: int | None,
     progress: Progress | None,
 ) -> Iterator[pa.Table]:
@@ -47,7 +47,7 @@ def _tagged(
     open_tagger: "Callable[[], Tagger]",
     lines: bool,
     jobs: int | None,
-    columns: Callable[[list[str]], Collection[str]],
+    columns: Columns,
     batches: Iterable[Any],
 ) -> Iterator[pa.Table]:
     from parlata.formats.tagged.arrow import described_words
@@ -55,7 +55,7 @@ def _tagged(
 
     work = partial(tag_batch, open_tagger(), described_words, lines, False, False)
     with closing(map_batches(work, batches, jobs)) as tables:
-        yield from (table.select(list(columns(table.column_names))) for table in tables)
+        yield from (selected(table, columns) for table in tables)
 
 
 def whole_texts(tables: Iterable[pa.Table]) -> Iterator[Words]:

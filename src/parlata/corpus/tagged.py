@@ -26,7 +26,7 @@ def read_file(source: Input, form: str, reader: PassageReader, columns: Columns)
     """Yield tables of words where a file has them, and otherwise its passages or sentences, which need tagging."""
     if form in ("conllu", "vertical"):
         for sentences in reader.sentences(source.name, read_given(source, form), False):
-            yield _selected(conllu_table(sentences), columns) if is_tagged(sentences) else sentences
+            yield selected(conllu_table(sentences), columns) if is_tagged(sentences) else sentences
     elif form == "parquet":
         yield from _from_parquet(source, reader, columns)
     elif form in ("csv", "tsv", "text") and (header := _HEADER.match(source.head)):
@@ -46,7 +46,7 @@ def _from_its_own_file(passage: Any) -> Any:
     return passage._replace(source=passage.source._replace(file=metadata.pop("source_file"), metadata=metadata))
 
 
-def _selected(table: pa.Table, columns: Columns) -> pa.Table:
+def selected(table: pa.Table, columns: Columns) -> pa.Table:
     return table.select(list(columns(table.column_names)))
 
 
@@ -108,7 +108,7 @@ def _unmarked(column: pa.ChunkedArray) -> pa.Array:
 def _from_rows(table: Table, reader: PassageReader, columns: Columns) -> Iterator[Any]:
     if is_json_sentences(table):
         for sentences in gather(table, lambda sentence: len(sentence.get("words") or ()), _ROWS // 10):
-            yield _selected(json_table(sentences, table.name), columns)
+            yield selected(json_table(sentences, table.name), columns)
     elif _NEEDED.issubset(table.columns):
         wanted = columns(table.columns)
         for rows in gather(table, bool, _ROWS // 10, _ROWS):

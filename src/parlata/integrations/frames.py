@@ -11,7 +11,8 @@ import pyarrow as pa
 from parlata.collector import paused
 from parlata.errors import InputError
 from parlata.formats.tagged import Source
-from parlata.formats.tagged.arrow import word_owners, word_table
+from parlata.formats.tagged.arrow import word_table
+from parlata.formats.tagged.words import word_owners
 from parlata.formats.writers.parquet import ANSWER_TYPES
 from parlata.locating.guess import COLUMNS, Guess
 from parlata.locating.locator import Locator

@@ -32,6 +32,11 @@ class Heading(NamedTuple):
     offset: int = 0
 
 
+def as_id(name: str) -> str:
+    """UD's ids hold no space and no slash."""
+    return "_".join(name.replace("/", ":").split())
+
+
 def write_conllu(batch: TokenTable, headings: Sequence[Heading]) -> bytes:
     """There is a heading for each of the batch's texts."""
     tokens, firsts, sizes = batch.tokens, batch.sentence_bounds[:-1], np.diff(batch.word_bounds)

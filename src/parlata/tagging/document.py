@@ -9,7 +9,7 @@ from parlata.errors import InputError
 from parlata.lexicon.reading import Reading, split_feats
 from parlata.markup import notebook_box, table
 from parlata.tagging.batch import Note, TokenTable
-from parlata.tagging.conllu import Heading, write_conllu
+from parlata.tagging.conllu import Heading, as_id, write_conllu
 from parlata.tagging.parsing.drawing import tree_svg
 
 _NO_NOTE = Note()
@@ -149,7 +149,7 @@ class Document:
 
     def to_conllu(self, name: str = "") -> str:
         """`name` is the document's id, and starts its sentences' ids, which end with their offsets."""
-        name = "_".join(name.replace("/", ":").split())
+        name = as_id(name)
         heading = Heading(f"# newdoc id = {name}\n", f"{name}:") if name else Heading()
         return write_conllu(self.batch.only(self._number), [heading]).decode()
 

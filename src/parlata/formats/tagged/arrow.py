@@ -3,16 +3,16 @@
 import pickle
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any, BinaryIO
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from parlata.formats.tagged.source import Source
-from parlata.formats.tagged.words import Coded, word_columns
+from parlata.formats.tagged.words import Coded, word_columns, word_owners
 from parlata.formats.writers.chunks import Batch, Chunk, spooled
-from parlata.formats.writers.parquet import ROW_GROUP_BYTES, common_type, typed_array, value_kinds
+from parlata.formats.writers.parquet import common_type, typed_array, value_kinds, write_row_groups
 from parlata.tagging.batch import TokenTable
 
 
@@ -30,11 +30,6 @@ def metadata_columns(sources: Sequence[Source]) -> dict[str, list[Any]]:
     """Each has a cell for each text."""
     fields = [source.fields for source in sources]
     return {name: [own.get(name) for own in fields] for name in dict.fromkeys(name for own in fields for name in own)}
-
-
-def word_owners(batch: TokenTable) -> np.ndarray:
-    """The number of each word's text."""
-    return batch.tokens["text"][batch.words["token"]]
 
 
 def described_words(batch: TokenTable, sources: Sequence[Source]) -> pa.Table:
@@ -62,14 +57,9 @@ def write_parquet(chunks: Iterable[Chunk], file: BinaryIO) -> None:
 
     with spooled(noted()) as (names, ready):
         types = {name: common_type(kinds[name]) for name in names}
-        group = [_with_metadata(next(ready), types)]
-        with pq.ParquetWriter(file, group[0].schema) as writer:
-            for chunk in ready:
-                if sum(table.nbytes for table in group) > ROW_GROUP_BYTES:
-                    writer.write_table(pa.concat_tables(group))
-                    group.clear()
-                group.append(_with_metadata(chunk, types))
-            writer.write_table(pa.concat_tables(group))
+        tables = (_with_metadata(chunk, types) for chunk in ready)
+        first = next(tables)
+        write_row_groups(chain([first], tables), first.schema, file)
 
 
 def _with_metadata(chunk: Chunk, types: Mapping[str, pa.DataType]) -> pa.Table:

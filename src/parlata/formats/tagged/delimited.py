@@ -3,17 +3,17 @@
 import pickle
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
 from itertools import chain, groupby
 from typing import Any, BinaryIO
 
 import numpy as np
 
-from parlata.formats.cells import escaped, mark, may_be_formula, to_text
+from parlata.formats.cells import escaped, mark, may_be_formula
 from parlata.formats.readers.table import CsvStyle
 from parlata.formats.tagged.source import Source
 from parlata.formats.tagged.words import Coded, word_columns
-from parlata.formats.writers.chunks import Chunk, spooled
+from parlata.formats.writers.chunks import Chunk, with_columns
+from parlata.formats.writers.delimited import as_cells
 from parlata.tagging.batch import TokenTable, objects
 from parlata.tagging.writing import encoded, joined, written
 
@@ -72,16 +72,12 @@ def _cells(texts: list[str], style: CsvStyle, marking: bool) -> list[str]:
 def write_words(chunks: Iterable[Chunk], file: BinaryIO) -> None:
     chunks = iter(chunks)
     first = next(chunks)
-    (columns, style, marking), everything = first.notes, chain([first], chunks)
-    with nullcontext((first.columns, everything)) if first.settled else spooled(everything) as (names, ready):
+    columns, style, marking = first.notes
+    with with_columns(first, chunks) as (names, ready):
         header = style.separator.join(_cells(columns + names, style, marking))
         file.write(BOM_UTF8 * style.byte_order_mark + header.encode() + b"\n")
         for chunk in ready:
             lines, fields = pickle.loads(chunk.data)
-            cells = [_cells([_text(own.get(name), style) for own in fields], style, marking) for name in names]
+            cells = [_cells(as_cells([own.get(name) for own in fields], style), style, marking) for name in names]
             endings = encoded(style.separator.join(row) + "\n" for row in zip([""] * len(fields), *cells, strict=True))
             file.writelines(own.replace(b"\n", end) for own, end in zip(lines.split(b"\r"), endings, strict=False))
-
-
-def _text(value: Any, style: CsvStyle) -> str:
-    return str(value).replace(".", ",") if type(value) is float and style.separator == ";" else to_text(value)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from parlata.formats.cells import escaped, to_json, to_text
 from parlata.formats.tagged.source import Source
 from parlata.tagging.batch import TokenTable
-from parlata.tagging.conllu import Heading, write_conllu
+from parlata.tagging.conllu import Heading, as_id, write_conllu
 from parlata.tagging.document import documents
 
 
@@ -26,7 +26,7 @@ def _heading(source: Source) -> Heading:
 
 @lru_cache(1)
 def _file_names(file: str) -> tuple[str, str]:
-    return escaped(file), "_".join(escaped(file).replace("/", ":").split())
+    return escaped(file), as_id(escaped(file))
 
 
 @lru_cache(256)

@@ -14,7 +14,6 @@ from parlata.tagging.spacing import spacing
 from parlata.tagging.writing import encoded, joined, reading_forms
 
 FIELDS = ("token", *Entry._fields, "norm")
-LINES = ("word", "sentence", "paragraph", "document")
 
 
 class TextLayout(NamedTuple):

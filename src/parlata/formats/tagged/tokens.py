@@ -15,7 +15,7 @@ from parlata.tagging.batch import TokenTable
 SEPARATORS = {"feats": "||"}  # between two words' values. For the other fields it is |
 TREE_FIELDS = ("id", "head", "deprel")
 NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_MARKS = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"})
+_MARKS = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
 
 
 def reading_values(batch: TokenTable, field: str, separator: str = "") -> list[str]:
@@ -30,18 +30,18 @@ def reading_values(batch: TokenTable, field: str, separator: str = "") -> list[s
     ]
 
 
-def tree_values(batch: TokenTable, field: str, separator: str = "|") -> list[str]:
+def tree_values(batch: TokenTable, field: str) -> list[str]:
     """One of TREE_FIELDS, for each token."""
     cells = list(map(str, (batch.words if field == "id" else batch.trees)[field].tolist()))
     bounds = pairwise(batch.word_bounds.tolist())
-    return [cells[first] if stop == first + 1 else separator.join(cells[first:stop]) for first, stop in bounds]
+    return [cells[first] if stop == first + 1 else "|".join(cells[first:stop]) for first, stop in bounds]
 
 
 def xml_texts(texts: list[str]) -> list[str]:
     """Escape texts that have no line break. A character that XML cannot hold becomes U+FFFD."""
     whole = NOT_XML.sub("\ufffd", "\n".join(texts))
-    for code, entity in _MARKS.items():
-        whole = whole.replace(chr(code), entity)
+    for mark, entity in _MARKS.items():
+        whole = whole.replace(mark, entity)
     return whole.split("\n")[: len(texts)]
 
 

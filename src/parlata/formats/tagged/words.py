@@ -30,10 +30,15 @@ def coded(values: Iterable[Any]) -> Coded:
     return Coded(list(numbers), codes)
 
 
+def word_owners(batch: TokenTable) -> np.ndarray:
+    """The number of each word's text."""
+    return batch.tokens["text"][batch.words["token"]]
+
+
 def word_columns(batch: TokenTable, sources: Sequence[Source], explain: bool = False) -> dict[str, Coded | np.ndarray]:
     """In the order of COLUMNS. `sentence` is the offset at which a sentence starts."""
     tokens, entries = batch.words["token"], batch.words["entry"]
-    texts, readings = batch.tokens["text"][tokens], batch.tokens["reading"][tokens]
+    texts, readings = word_owners(batch), batch.tokens["reading"][tokens]
     starts, ends = token_spans(batch, sources)
     cells = list(zip(*batch.entries, strict=True)) or [()] * len(Entry._fields)
     columns: dict[str, Coded | np.ndarray] = {

@@ -2,8 +2,9 @@
 
 import pickle
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
+from itertools import chain
 from tempfile import TemporaryFile
 from typing import Any
 
@@ -44,6 +45,12 @@ class Chunk:
     @classmethod
     def of(cls, batch: Batch, data: bytes, notes: Any = None) -> "Chunk":
         return cls(data, batch.columns, batch.answers, batch.settled, len(batch.numbers), notes)
+
+
+def with_columns(first: Chunk, rest: Iterable[Chunk]) -> AbstractContextManager[tuple[list[str], Iterable[Chunk]]]:
+    """Like `spooled`, but the chunks stream if the first has all the columns."""
+    chunks = chain([first], rest)
+    return nullcontext((first.columns + first.answers, chunks)) if first.settled else spooled(chunks)
 
 
 @contextmanager

@@ -3,14 +3,12 @@
 import pickle
 from codecs import BOM_UTF8
 from collections.abc import Iterable
-from contextlib import nullcontext
-from itertools import chain
 from operator import ne
 from typing import Any, BinaryIO
 
 from parlata.formats.cells import mark, may_be_formula, to_text
 from parlata.formats.readers.table import CsvStyle
-from parlata.formats.writers.chunks import Batch, Chunk, spooled
+from parlata.formats.writers.chunks import Batch, Chunk, with_columns
 from parlata.progress import note
 
 
@@ -22,13 +20,17 @@ def encode_delimited(style: CsvStyle | None, batch: Batch) -> Chunk:
     return Chunk.of(batch, data, (style, marking, marked))
 
 
+def as_cells(values: list[Any], style: CsvStyle) -> list[str]:
+    if style.separator == ";":  # that Excel would read 0.987 as 987
+        values = [str(value).replace(".", ",") if type(value) is float else value for value in values]
+    return [value if type(value) is str else to_text(value) for value in values]
+
+
 def _delimit(columns: Iterable[list[Any]], style: CsvStyle, marking: bool) -> tuple[bytes, int]:
     """Lines of CSV or TSV from columns of values, and how many cells were marked as not being formulas."""
     marked, written, separator = 0, [], style.separator
     for values in columns:
-        if separator == ";":  # that Excel would read 0.987 as 987
-            values = [str(value).replace(".", ",") if type(value) is float else value for value in values]
-        cells = [value if type(value) is str else to_text(value) for value in values]
+        cells = as_cells(values, style)
         if marking and any(may_be_formula(first) for first in {cell[:1] for cell in cells}):
             plain, cells = cells, [mark(cell) for cell in cells]
             marked += sum(map(ne, plain, cells))
@@ -52,9 +54,8 @@ def _quoted(cells: list[str], separator: str) -> list[str]:
 def write_delimited(chunks: Iterable[Chunk], file: BinaryIO) -> None:
     chunks = iter(chunks)
     first = next(chunks)
-    (style, marking, _), everything = first.notes, chain([first], chunks)
-    with nullcontext((first.columns + first.answers, everything)) if first.settled else spooled(everything) as known:
-        columns, ready = known
+    style, marking, _ = first.notes
+    with with_columns(first, chunks) as (columns, ready):
         header, marked = _delimit([[name] for name in columns], style, marking)
         file.write(BOM_UTF8 * style.byte_order_mark + header)
         for chunk in ready:

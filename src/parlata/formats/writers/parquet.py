@@ -89,9 +89,7 @@ def write_parquet(chunks: Iterable[Chunk], file: BinaryIO) -> None:
 
     with spooled(noted()) as (columns, ready):
         schema = pa.schema([_field(name, common_type(kinds[name]), schemas) for name in columns], _metadata(schemas))
-        with pq.ParquetWriter(file, schema) as writer:
-            for group in _row_groups(ready, schema):
-                writer.write_table(pa.concat_tables(group))
+        write_row_groups((_table(chunk, schema) for chunk in ready), schema, file)
 
 
 def _field(name: str, kind: pa.DataType, schemas: list[pa.Schema]) -> pa.Field:
@@ -113,15 +111,20 @@ def _metadata(schemas: list[pa.Schema]) -> dict[bytes, bytes]:
     return {key: value for key, value in metadata.items() if key != _SPARK_SCHEMA}
 
 
-def _row_groups(chunks: Iterable[Chunk], schema: pa.Schema) -> Iterator[list[pa.Table]]:
+def _table(chunk: Chunk, schema: pa.Schema) -> pa.Table:
+    values = pickle.loads(chunk.data)
+    arrays = [typed_array(values.get(field.name, [None] * chunk.count), field.type) for field in schema]
+    return pa.table(arrays, schema=schema)
+
+
+def write_row_groups(tables: Iterable[pa.Table], schema: pa.Schema, file: BinaryIO) -> None:
     group, size = [], 0
-    for chunk in chunks:
-        values = pickle.loads(chunk.data)
-        arrays = [typed_array(values.get(field.name, [None] * chunk.count), field.type) for field in schema]
-        group.append(pa.table(arrays, schema=schema))
-        size += group[-1].nbytes
-        if size > ROW_GROUP_BYTES:
-            yield group
-            group, size = [], 0
-    if group:
-        yield group
+    with pq.ParquetWriter(file, schema) as writer:
+        for table in tables:
+            group.append(table)
+            size += table.nbytes
+            if size > ROW_GROUP_BYTES:
+                writer.write_table(pa.concat_tables(group))
+                group, size = [], 0
+        if group:
+            writer.write_table(pa.concat_tables(group))

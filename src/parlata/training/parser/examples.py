@@ -8,7 +8,6 @@ import numpy as np
 
 from parlata.errors import InputError
 from parlata.formats.gold import Node
-from parlata.ranges import flatten
 from parlata.tagging.batch import TokenTable, objects
 from parlata.tagging.parsing.features import FIRST_NAMED, KINDS, ROOT, UNKNOWN, layouts, named_features
 from parlata.tagging.parsing.parser import LONGEST_STRETCH
@@ -90,7 +89,7 @@ def examples_of(parts: Sequence[TaggedCorpus], tables: dict[str, list[str]]) -> 
     heads, labels = np.vstack([*trees, [-1, 0]]).T
     lengths = np.concatenate(sizes)
     root = np.array([ROOT] + [UNKNOWN] * (len(KINDS) + 1), np.int32)
-    starts = flatten(lengths, lengths)[0]
+    starts = lengths.cumsum() - lengths
     return Examples(np.vstack([*features, root]), heads, labels, starts, lengths, np.concatenate(weights))
 
 
